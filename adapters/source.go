@@ -1,0 +1,64 @@
+// Package adapters is the port through which legs reach a source. Each system has a subpackage with
+// its dialect, and no subpackage knows another.
+package adapters
+
+import (
+	"context"
+	"time"
+
+	"github.com/sutura-proxy/sutura-proxy/combine"
+	"github.com/sutura-proxy/sutura-proxy/internal/identity"
+	"github.com/sutura-proxy/sutura-proxy/internal/render"
+	"github.com/sutura-proxy/sutura-proxy/internal/rows"
+	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
+)
+
+// Source is one configured system. Opening one makes no connection, so a source that is down fails
+// only the statements that need it.
+//
+// A method returns the sink's own error, the context's cause, or a *refusal.Error whose Message holds
+// nothing that the system said. The system's own words go in its Cause.
+type Source interface {
+	Capabilities() Capabilities
+	// Run sends a complete result to the sink, or fails. It stops the work at the source when ctx
+	// ends or the leg's deadline passes.
+	Run(ctx context.Context, as identity.Credential, leg Leg, sink rows.Sink) error
+	// Verify is Run for the checks at boot.
+	Verify(ctx context.Context, as identity.Verification, leg Leg, sink rows.Sink) error
+	// Describe lists the columns that a table really has.
+	Describe(ctx context.Context, as identity.Verification, table []string, within Bounds) ([]Column, error)
+	Close()
+}
+
+// Relayer is a source that speaks PostgreSQL's wire format, so that its rows need no decoding. Text
+// cells are as a session in UTC with DateStyle ISO writes them. Cells are valid only during the call.
+type Relayer interface {
+	Relay(ctx context.Context, as identity.Credential, leg Leg, formats []rows.Format, row func(cells [][]byte) error) error
+}
+
+// Capabilities is what an adapter declares about itself.
+type Capabilities struct {
+	Dialect       *render.Dialect
+	Impersonation bool // it can run a leg as the caller
+	NeedsWorker   bool // its legs run in a worker process, which admission reserves
+}
+
+// Bounds are the resources that one call may use.
+type Bounds struct {
+	Deadline time.Time
+	Worker   *combine.Worker // set when the source declares NeedsWorker
+}
+
+// Leg is one statement for one source.
+type Leg struct {
+	Statement render.Statement
+	Bounds
+}
+
+// Column is a column as the source has it.
+type Column struct {
+	Name     string
+	TypeName string       // in the source's own words
+	Type     sqltype.Type // Unknown when it has no equivalent; a numeric of any scale has Precision 0
+	Untyped  bool         // the source stores text, and reads it as whatever type the catalog declares
+}

@@ -1,0 +1,4 @@
+package scalar
+
+// Functions is what every worker registers.
+var Functions = []Function{}
