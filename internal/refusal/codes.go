@@ -41,3 +41,24 @@ const (
 	QueryCanceled             Code = "57014"
 	InternalError             Code = "XX000"
 )
+
+// The SQLSTATEs of a session and its connection.
+const (
+	SuccessfulCompletion         Code = "00000"
+	Warning                      Code = "01000"
+	ConnectionFailure            Code = "08006"
+	ActiveTransaction            Code = "25001"
+	NoActiveTransaction          Code = "25P01"
+	InFailedTransaction          Code = "25P02"
+	InvalidStatementName         Code = "26000"
+	InvalidCursorName            Code = "34000"
+	InvalidSavepoint             Code = "3B001"
+	DuplicateCursor              Code = "42P03"
+	DuplicatePreparedStatement   Code = "42P05"
+	InvalidCursorDefinition      Code = "42P11"
+	ProgramLimitExceeded         Code = "54000"
+	ObjectNotInPrerequisiteState Code = "55000"
+	CantChangeRuntimeParam       Code = "55P02"
+	AdminShutdown                Code = "57P01"
+	IOError                      Code = "58030"
+)
