@@ -10,7 +10,7 @@ import (
 )
 
 // Rest, as an untagged field, takes the keys that no other field does, to be decoded once their
-// type is known.
+// type is known. It is usable only if its struct was decoded.
 type Rest struct {
 	decoder decoder
 	value   value
@@ -19,9 +19,17 @@ type Rest struct {
 
 // Decode fills the struct that into points at. Its problems join those of the file.
 func (r Rest) Decode(into any) {
-	if r.value.node != nil {
-		r.decoder.structure(r.value, reflect.ValueOf(into).Elem(), r.taken)
+	r.decoder.structure(r.value, reflect.ValueOf(into).Elem(), r.taken)
+}
+
+// Find returns the position of one of the keys, or of their mapping when it is not there.
+func (r Rest) Find(key string) Position {
+	for _, e := range r.value.entries {
+		if e.key == key {
+			return r.value.entry(e).at
+		}
 	}
+	return r.value.at
 }
 
 // fields are the parts of one struct that keys can fill.

@@ -195,6 +195,7 @@ func TestRestIsDecodedLater(t *testing.T) {
 	var problems yamlfile.Problems
 	yamlfile.Decode("f", []byte("kind: item\nunit: kg\nkinds: 2"), &head, &problems)
 	equal(t, problems.Err(), nil)
+	equal(t, []int{head.Rest.Find("unit").Line, head.Rest.Find("price").Line}, []int{2, 1})
 	head.Rest.Decode(&tail)
 	equal(t, []string{head.Kind, tail.Unit, tail.Price.Place()}, []string{"item", "kg", "f:1"})
 	equal(t, problems.Error(),
