@@ -1,0 +1,69 @@
+package postgres
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/sutura-proxy/sutura-proxy/internal/identity"
+	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
+)
+
+// connect opens a connection that is known to run as the login's user.
+func connect(ctx context.Context, server *pgconn.Config, login identity.Login) (*pgconn.PgConn, error) {
+	if login.User == "" || strings.ContainsRune(login.User, 0) {
+		return nil, refusal.New(refusal.CredentialUnavailable, "there is no valid user name for the source")
+	}
+	config := server.Copy()
+	config.User, config.Password = login.User, login.Password.Reveal()
+	config.AfterConnect = func(ctx context.Context, conn *pgconn.PgConn) error { return confirmUser(ctx, conn, login.User) }
+	conn, err := pgconn.ConnectConfig(ctx, config)
+	if err != nil {
+		return nil, explain(ctx, err)
+	}
+	return conn, nil
+}
+
+// confirmUser catches a pooler that logs in as someone else, a role that starts as another role,
+// and a long name that the server has cut.
+func confirmUser(ctx context.Context, conn *pgconn.PgConn, user string) error {
+	result := conn.ExecParams(ctx, "select session_user, current_user", nil, nil, nil, nil).Read()
+	if result.Err != nil {
+		return result.Err
+	}
+	if got := fmt.Sprintf("%q", result.Rows); got != fmt.Sprintf("%q", [][]string{{user, user}}) {
+		return fmt.Errorf("%w: asked for %q, and the session and current user are %s", errOtherUser, user, got)
+	}
+	return nil
+}
+
+const (
+	farewellTimeout = 5 * time.Second
+	cancelInterval  = 500 * time.Millisecond
+)
+
+// cancelStatement is the best that can be done: the protocol never says whether a cancel worked.
+func cancelStatement(conn *pgconn.PgConn) {
+	ctx, cancel := context.WithTimeout(context.Background(), farewellTimeout)
+	defer cancel()
+	_ = conn.CancelRequest(ctx)
+}
+
+// disconnect returns when the server has let go of the connection, or pgconn has given up on it.
+// A cancel that overtakes its statement is lost, so it is repeated until then.
+func disconnect(conn *pgconn.PgConn) {
+	ctx, cancel := context.WithTimeout(context.Background(), farewellTimeout)
+	defer cancel()
+	_ = conn.Close(ctx)
+	for {
+		select {
+		case <-conn.CleanupDone():
+			return
+		case <-time.After(cancelInterval):
+			cancelStatement(conn)
+		}
+	}
+}

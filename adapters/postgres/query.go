@@ -1,0 +1,102 @@
+package postgres
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
+	"github.com/sutura-proxy/sutura-proxy/internal/render"
+	"github.com/sutura-proxy/sutura-proxy/internal/rows"
+	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
+)
+
+// query is a statement, and where its rows go.
+type query struct {
+	render.Statement
+	formats []rows.Format // one per column, or one for all
+	row     func(cells [][]byte) error
+}
+
+// ending is the state in which a query leaves its connection.
+type ending int
+
+const (
+	ready      ending = iota
+	spoiled           // broken, or a cancel may still be on its way to it
+	neverBegan        // broken before the server took up the statement
+)
+
+// run makes one round trip.
+func (q query) run(ctx context.Context, conn *pgconn.PgConn) (ending, error) {
+	ctx, abandon := context.WithCancelCause(ctx)
+	defer abandon(nil)
+	// pgconn cancels only once a read fails, and no read happens while a slow sink holds a row.
+	keep := context.AfterFunc(ctx, func() { cancelStatement(conn) })
+
+	result := conn.ExecParams(ctx, q.SQL, q.parameters(), nil, nil, q.formatCodes())
+	began := result.FieldDescriptions() != nil
+	if began {
+		if err := q.deliver(result); err != nil {
+			abandon(err)
+		}
+	}
+	_, err := result.Close()
+	switch {
+	case !keep() || ctx.Err() != nil:
+		return spoiled, context.Cause(ctx)
+	case err == nil && !began:
+		return ready, q.checkColumns(nil)
+	case err == nil:
+		return ready, nil
+	case !conn.IsClosed():
+		return ready, explain(ctx, err)
+	case began:
+		return spoiled, explain(ctx, err)
+	}
+	return neverBegan, explain(ctx, err)
+}
+
+func (q query) deliver(result *pgconn.ResultReader) error {
+	err := q.checkColumns(result.FieldDescriptions())
+	for err == nil && result.NextRow() {
+		err = q.row(result.Values())
+	}
+	return err
+}
+
+func (q query) parameters() [][]byte {
+	values := make([][]byte, len(q.Params))
+	for i, p := range q.Params {
+		if !p.Null {
+			values[i] = []byte(p.Text)
+		}
+	}
+	return values
+}
+
+func (q query) formatCodes() []int16 {
+	codes := make([]int16, len(q.formats))
+	for i, format := range q.formats {
+		codes[i] = int16(format)
+	}
+	return codes
+}
+
+// checkColumns keeps one type's bytes from being read as another's.
+func (q query) checkColumns(fields []pgconn.FieldDescription) error {
+	if len(fields) != len(q.Columns) {
+		return refusal.New(refusal.SourceMismatch, "the source did not return %d columns", len(q.Columns))
+	}
+	for i, want := range q.Columns {
+		if got := fields[i].DataTypeOID; got != want.OID() && (!isText(got) || !isText(want.OID())) {
+			return refusal.New(refusal.SourceMismatch, "the source's column %d is not of type %s", i+1, want.Kind).
+				Because(wordsf("column %q has type OID %d", fields[i].Name, got))
+		}
+	}
+	return nil
+}
+
+func isText(oid uint32) bool {
+	return oid == sqltype.Of(sqltype.Text).OID() || oid == sqltype.Of(sqltype.Varchar).OID()
+}
