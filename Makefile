@@ -1,0 +1,24 @@
+GOLANGCI_LINT_VERSION := v2.15.0
+GOLANGCI_LINT ?= bin/golangci-lint
+TEST_FLAGS ?= -timeout 15m
+
+.PHONY: build demo test test-all lint
+
+build:
+	go build -o bin/sutura-proxy ./cmd/sutura-proxy
+
+demo: build
+	bin/sutura-proxy demo
+
+# The tests start the services that they need. Stop those however the tests end.
+test:
+	trap 'go run ./compose/cmd/compose down' EXIT; trap 'exit 130' INT TERM; go test $(TEST_FLAGS) ./...
+
+test-all:
+	SUTURA_TEST_ALL=1 $(MAKE) test TEST_FLAGS='-race -timeout 60m'
+
+lint: $(GOLANGCI_LINT)
+	$(GOLANGCI_LINT) run ./...
+
+bin/golangci-lint:
+	GOBIN='$(CURDIR)/bin' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
