@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const syntaxFix = "Indent with spaces, close every bracket and quote, and put quotes around a value " +
+const syntaxFix = "Use plain spaces (no tabs or no-break spaces), close every bracket and quote, and put quotes around a value " +
 	`that holds ": " or starts with a symbol. Inside { } or [ ], also quote ${NAME}.`
 
 // parse returns the file's one document, or nil.
