@@ -10,8 +10,8 @@ import (
 	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
 )
 
-// Parse is PostgreSQL's input function for t. It rejects some spellings that PostgreSQL reads, and
-// never reads one differently. A numeric takes the precision and scale of the text, not of t.
+// Parse is PostgreSQL's input function for t. It rejects some rare spellings rather than risk reading
+// one differently. A numeric takes the precision and scale of the text, not of t.
 func Parse(t sqltype.Type, text string, c Clock) (Value, error) {
 	if err := CheckText([]byte(text)); err != nil {
 		return Value{}, err

@@ -64,14 +64,17 @@ func readTime(kind sqltype.Kind, text string, c Clock) (time.Time, error) {
 }
 
 // afterDate is what may follow a date: a time, a zone, and an era on either side of the zone.
-var afterDate = regexp.MustCompile(`^(?:(?:t|,?\s+)(\d\d?:\d\d?(?::\d\d?(?:\.\d*)?)?|\d{6}(?:\.\d+)?)(?:\s*([ap]m))?)?` +
-	`(?:\s+(ad|bc))?(?:\s*([-+]\d[\d:]*|[a-z][-+:/\w]*))?(?:\s+(ad|bc))?$`)
+var afterDate = regexp.MustCompile(`^(?:(?:t|,?\s+)(\d\d?:\d\d?(?::\d\d?(?:\.\d*)?)?|\d{6}(?:\.\d+)?)(?:\s*([ap]m)(?:\s|$))?)?` +
+	`(?:\s*(ad|bc)(?:\s|$))?(?:\s*([-+]\d[\d:]*|[a-z][-+:/\w]*))?(?:\s+(ad|bc))?$`)
 
 func readTimeParts(kind sqltype.Kind, text string, c Clock) (time.Time, error) {
 	date, rest, ok := cutDate(text, c)
 	m := afterDate.FindStringSubmatch(rest)
-	if !ok || m == nil || strings.HasPrefix(rest, "-") || (m[3] != "" && m[5] != "") {
+	if !ok || m == nil || (m[3] != "" && m[5] != "") {
 		return time.Time{}, errSyntax
+	}
+	if m[1] == "" && rest != "" && !strings.ContainsAny(rest[:1], spaces+"+") {
+		return time.Time{}, errSyntax // PostgreSQL takes what touches a date as part of it
 	}
 	clock, err := readClock(m[1], m[2])
 	if err != nil {
@@ -167,8 +170,12 @@ func readZone(text string, session Zone, wall time.Time) (Zone, error) {
 	return UTC, refusal.Mistake(refusal.InvalidParameterValue, `time zone "%s" not recognized`, text)
 }
 
-// abbreviatedZone prefers the session's own meaning, as PostgreSQL does: CST in Shanghai is not Chicago's.
+// abbreviatedZone prefers the session's own meaning, as PostgreSQL does: CST in Shanghai is not
+// Chicago's, and GMT in the zone GMT-05:00 is not Greenwich's.
 func abbreviatedZone(text string, session Zone, wall time.Time) (Zone, bool) {
+	if session.rules == nil && strings.EqualFold(strings.TrimRight(session.name, "+-:0123456789"), text) {
+		return session, true
+	}
 	for _, t := range []time.Time{session.instant(wall), wall.AddDate(0, -6, 0)} {
 		if name, offset := t.In(session.Location()).Zone(); session.rules != nil && strings.EqualFold(name, text) {
 			return Zone{offset: offset}, true

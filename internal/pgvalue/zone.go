@@ -126,10 +126,9 @@ func hoursZone(text string) (Zone, bool) {
 		return UTC, false
 	}
 	offset := int(hours * 3600)
-	east := appendOffset(nil, offset)
-	west := "-"
-	if offset <= 0 {
-		east[0], west = '-', "+"
+	east, west := appendOffset(nil, offset), "-"
+	if offset < 0 {
+		west = "+"
 	}
 	return Zone{name: fmt.Sprintf("<%s>%s%s", east, west, east[1:]), offset: offset}, true
 }
