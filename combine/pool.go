@@ -1,48 +1,183 @@
-// Package combine runs generated SQL in DuckDB, in worker processes that hold its bounds.
+// Package combine runs generated SQL in DuckDB, in worker processes of this same binary. DuckDB's
+// memory limit and interrupt are not hard limits, and a fault in C ends its process; a worker can be
+// bounded, killed and replaced.
+//
+// In the parent, a Pool lends Workers, and a Worker sends a Job down a pipe (job.go). In the worker,
+// a server (serve.go) loads the job's inputs into DuckDB and streams the result back.
 package combine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
+	"sync"
+	"time"
 
-	"github.com/sutura-proxy/sutura-proxy/internal/rows"
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
 )
+
+const startTimeout = 30 * time.Second
+
+var errClosed = refusal.Mistake(refusal.AdminShutdown, "the server is shutting down")
 
 // Options size a pool.
 type Options struct {
 	Workers    int
-	WorkingSet int64 // bytes, for each worker
-	Log        *slog.Logger
+	WorkingSet int64        // bytes, for each worker
+	Log        *slog.Logger // may be nil
 }
 
 // Pool is a fixed number of worker processes.
-type Pool struct{ options Options }
+type Pool struct {
+	options Options
+	ctx     context.Context // ends with Close
+	cancel  context.CancelCauseFunc
+	turns   *semaphore.Weighted // one for each entry of idle
 
-// Worker is one reservation of one process.
-type Worker struct{}
+	mu      sync.Mutex
+	idle    []*process // the last one is the warmest; nil stands for one that failed to start
+	running sync.WaitGroup
+}
 
-// ServeIfWorker serves jobs and exits in a worker process, and returns at once in any other.
-func ServeIfWorker() {}
-
-// NewPool starts the workers.
-func NewPool(options Options) (*Pool, error) { return &Pool{options}, nil }
+// NewPool returns once every worker is ready.
+func NewPool(options Options) (*Pool, error) {
+	if options.Workers < 1 || options.WorkingSet < 1 {
+		return nil, errors.New("a pool needs at least one worker, and a working set")
+	}
+	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
+	p := &Pool{options: options, turns: semaphore.NewWeighted(int64(options.Workers)), idle: make([]*process, options.Workers)}
+	p.ctx, p.cancel = context.WithCancelCause(context.Background())
+	var starts errgroup.Group
+	for i := range p.idle {
+		starts.Go(func() (err error) {
+			p.idle[i], err = p.start(p.ctx)
+			return err
+		})
+	}
+	if err := starts.Wait(); err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
+}
 
 // Size is the number of workers.
 func (p *Pool) Size() int { return p.options.Workers }
 
-// Close ends the workers.
-func (p *Pool) Close() {}
-
-// Reserve waits for n workers.
-func (p *Pool) Reserve(ctx context.Context, n int) ([]*Worker, error) {
-	return nil, errors.ErrUnsupported
+// Close ends every worker, which fails the jobs still running, and waits until they are gone.
+func (p *Pool) Close() {
+	p.mu.Lock()
+	p.cancel(errClosed)
+	p.mu.Unlock()
+	p.running.Wait()
 }
 
-// Release ends the reservation.
-func (w *Worker) Release() {}
+// Reserve waits for n workers. Callers are served in order and get all n at once, so two of them
+// cannot each hold what the other lacks.
+func (p *Pool) Reserve(ctx context.Context, n int) ([]*Worker, error) {
+	if n > p.Size() {
+		return nil, refusal.New(refusal.StatementTooComplex, "the statement needs %d workers at once, and there are %d", n, p.Size()).
+			WithHint("Read fewer file sources in one statement, or ask the operator for more workers.")
+	}
+	if n == 0 {
+		return nil, nil
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer context.AfterFunc(p.ctx, func() { cancel(errClosed) })()
+	if p.turns.Acquire(ctx, int64(n)) != nil {
+		return nil, context.Cause(ctx)
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.ctx.Err() != nil {
+		p.turns.Release(int64(n))
+		return nil, errClosed
+	}
+	workers := make([]*Worker, n)
+	for i := range workers {
+		last := len(p.idle) - 1
+		workers[i], p.idle = &Worker{pool: p, process: p.idle[last]}, p.idle[:last]
+	}
+	return workers, nil
+}
 
-// Run sends a job's result to the sink.
-func (w *Worker) Run(ctx context.Context, job Job, sink rows.Sink) error {
-	return errors.ErrUnsupported
+func (p *Pool) release(used *process) {
+	if used.usable() {
+		p.put(used)
+		return
+	}
+	p.background(func() {
+		fresh, err := p.replace(p.ctx, used)
+		if err != nil && p.ctx.Err() == nil {
+			p.options.Log.Error("a worker could not be replaced; its next job will try again", "error", err)
+		}
+		p.put(fresh)
+	})
+}
+
+func (p *Pool) put(idle *process) {
+	p.mu.Lock()
+	p.idle = append(p.idle, idle)
+	p.mu.Unlock()
+	p.turns.Release(1)
+}
+
+// background runs work that Close waits for. Once the pool is closed, it only returns false.
+func (p *Pool) background(work func()) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.ctx.Err() != nil {
+		return false
+	}
+	p.running.Go(work)
+	return true
+}
+
+// replace lets the old process go first, so that the pool never holds more memory than its size says.
+func (p *Pool) replace(ctx context.Context, old *process) (*process, error) {
+	if old != nil {
+		<-old.exited
+	}
+	return p.start(ctx)
+}
+
+// start returns a process that is ready for a job.
+func (p *Pool) start(ctx context.Context) (*process, error) {
+	started, err := spawn(p.ctx, p.options.WorkingSet)
+	if err != nil {
+		return nil, startFailure(err, ctx, p.ctx)
+	}
+	if !p.background(func() { p.watch(started) }) {
+		started.wait()
+		return nil, errClosed
+	}
+	limited, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	spare := context.AfterFunc(limited, started.kill)
+	if _, err := started.in.next(); !spare() || err != nil {
+		return nil, startFailure(started.lost(err), ctx, p.ctx)
+	}
+	return started, nil
+}
+
+// startFailure prefers the cause of a context that ended, since that is why the start failed.
+func startFailure(err error, contexts ...context.Context) error {
+	for _, ctx := range contexts {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+	}
+	return refusal.Mistake(refusal.InternalError, "a worker process could not be started").Because(err)
+}
+
+func (p *Pool) watch(worker *process) {
+	worker.wait()
+	if len(worker.stderr) > 0 || !worker.killed.Load() && p.ctx.Err() == nil {
+		p.options.Log.Warn("a worker ended", "pid", worker.cmd.Process.Pid, "how", worker.ending())
+	}
 }
