@@ -1,0 +1,168 @@
+package session
+
+import (
+	"context"
+	"time"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	pg_query "github.com/pganalyze/pg_query_go/v6"
+
+	"github.com/sutura-proxy/sutura-proxy/internal/audit"
+	"github.com/sutura-proxy/sutura-proxy/internal/execute"
+	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
+	"github.com/sutura-proxy/sutura-proxy/internal/rows"
+	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
+	"github.com/sutura-proxy/sutura-proxy/semantic"
+)
+
+// bind gives a portal its query and its columns.
+func (s *Session) bind(ctx context.Context, p *portal) (err error) {
+	var columns []semantic.Column
+	if query, ok := queryOf(p.statement.Statement); ok {
+		if p.query, err = s.bindQuery(p, query); err != nil {
+			return err
+		}
+		columns = p.query.Columns
+	}
+	if p.result, err = s.resultOf(p.statement.Node, columns); err != nil {
+		return err
+	}
+	return s.fold(ctx, p, p.statement.Node)
+}
+
+func (s *Session) bindQuery(p *portal, query semantic.Statement) (*semantic.Query, error) {
+	call := query.Node.GetExecuteStmt()
+	if call == nil {
+		return s.service.Bundle.Bind(query, s.env(), p.params)
+	}
+	target, err := s.statement(call.Name)
+	if err != nil {
+		return nil, err
+	}
+	p.trail.record.Prepared = target.redacted
+	switch {
+	case target.Node.GetSelectStmt() == nil:
+		return nil, refusal.New(refusal.SQLNotSupported, "EXECUTE of a statement other than a query is not supported")
+	case len(call.Params) != len(target.params):
+		return nil, refusal.Mistake(refusal.SyntaxError, "wrong number of parameters for prepared statement %q", call.Name)
+	}
+	arguments, err := s.service.Bundle.Arguments(query, s.env(), call.Params, target.params, p.params)
+	if err != nil {
+		return nil, err
+	}
+	return s.service.Bundle.Bind(target.Statement, s.env(), arguments)
+}
+
+// fold answers a SELECT of constants before its columns are described, because that is when
+// PostgreSQL, which computes constants as it plans, reports an error in one.
+func (s *Session) fold(ctx context.Context, p *portal, query *pg_query.Node) error {
+	selected := query.GetSelectStmt()
+	if selected == nil || len(selected.FromClause) > 0 || selected.Larg != nil {
+		return nil
+	}
+	job, err := s.plan(ctx, p)
+	if err != nil || len(job.Legs()) > 0 {
+		return err
+	}
+	p.rows, err = s.holdJob(ctx, job)
+	return err
+}
+
+// plan makes the job for a portal's query, and notes its legs for the audit record.
+func (s *Session) plan(ctx context.Context, p *portal) (*execute.Job, error) {
+	job, err := s.service.Engine.Prepare(ctx, execute.Request{Caller: s.caller, Query: p.query, Timeout: s.settings.current.timeout})
+	if err != nil {
+		return nil, err
+	}
+	p.trail.record.Legs = nil
+	for _, leg := range job.Legs() {
+		p.trail.record.Legs = append(p.trail.record.Legs, audit.Leg{Source: leg.Source, Identity: leg.Identity, SQL: leg.SQL})
+	}
+	return job, nil
+}
+
+// send gives out a portal's next rows: those that it holds, or else all of its query's, as they come.
+func (s *Session) send(ctx context.Context, p *portal, limit int64, out Receiver) (sent int64, err error) {
+	d := &delivery{
+		out:      out,
+		encoding: rows.Encoding{Formats: p.result.Formats, Zone: s.settings.current.zone},
+		announce: func() error { return s.announce(p.trail, out) },
+	}
+	d.encoder = rows.NewEncoder(columnTypes(p.result.Columns), d.encoding)
+	if p.rows == nil {
+		sent, err = s.stream(ctx, p, d)
+	} else {
+		out.Deadline(time.Now().Add(s.service.Engine.Limits().Deadline))
+		sent, err = d.held(ctx, p.rows.next(limit))
+	}
+	if err != nil {
+		return 0, err
+	}
+	return sent, d.announce() // an answer with no rows has not been announced yet
+}
+
+func (s *Session) stream(ctx context.Context, p *portal, d *delivery) (int64, error) {
+	job, err := s.plan(ctx, p)
+	if err != nil {
+		return 0, err
+	}
+	p.rows = &cursor{} // nothing is left for another Execute
+	d.out.Deadline(job.Deadline())
+	return job.Run(ctx, execute.Output{Batch: d.batch, Relay: d.relay, Encoding: d.encoding})
+}
+
+func columnTypes(columns []semantic.Column) []sqltype.Type {
+	types := make([]sqltype.Type, len(columns))
+	for i, column := range columns {
+		types[i] = column.Type
+	}
+	return types
+}
+
+// delivery encodes rows for a receiver, and lets none pass before the answer is announced.
+type delivery struct {
+	out      Receiver
+	encoding rows.Encoding
+	encoder  *rows.Encoder
+	announce func() error
+	row      Row // the last one sent, whose memory the next one takes
+}
+
+func (d *delivery) emit(row Row) error {
+	if d.row == nil {
+		if err := d.announce(); err != nil {
+			return err
+		}
+	}
+	d.row = row
+	return d.out.Row(row)
+}
+
+func (d *delivery) relay(cells [][]byte) error { return d.emit(rows.AppendCells(d.row[:0], cells)) }
+
+func (d *delivery) batch(batch arrow.RecordBatch) error {
+	d.encoder.Reset(batch)
+	for i := range int(batch.NumRows()) {
+		if err := d.emit(d.encoder.AppendRow(d.row[:0], i)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *delivery) held(ctx context.Context, part span) (int64, error) {
+	var current arrow.RecordBatch
+	for batch, i := range part.rows() {
+		if ctx.Err() != nil {
+			return 0, context.Cause(ctx)
+		}
+		if batch != current {
+			current = batch
+			d.encoder.Reset(batch)
+		}
+		if err := d.emit(d.encoder.AppendRow(d.row[:0], i)); err != nil {
+			return 0, err
+		}
+	}
+	return part.count, nil
+}

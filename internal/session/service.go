@@ -1,0 +1,65 @@
+// Package session holds a caller's state, and takes each statement from text to rows: it parses,
+// binds and runs it, writes its audit record and names its provenance.
+//
+// The verbs are PostgreSQL's (Query; Prepare, Bind, Execute and Sync), but nothing here touches a
+// connection. A protocol calls them, and is the Receiver of what they answer.
+package session
+
+import (
+	"context"
+	"crypto/rand"
+	"log/slog"
+
+	"github.com/sutura-proxy/sutura-proxy/internal/audit"
+	"github.com/sutura-proxy/sutura-proxy/internal/auth"
+	"github.com/sutura-proxy/sutura-proxy/internal/execute"
+	"github.com/sutura-proxy/sutura-proxy/internal/identity"
+	"github.com/sutura-proxy/sutura-proxy/semantic"
+)
+
+// Service opens a Session for each login. Every field is required.
+type Service struct {
+	Bundle        *semantic.Bundle
+	Engine        *execute.Engine
+	Authenticator auth.Authenticator
+	Audit         *audit.Log
+	Logger        *slog.Logger
+}
+
+// Login is what a client presents. Only the password decides who it is.
+type Login struct {
+	Password identity.Secret
+	Database string    // a label, which current_database() returns
+	Client   string    // the client's address, for the audit record
+	Settings []Setting // applied in order; RESET returns to them
+}
+
+// Open verifies a login, and records it if it fails.
+func (svc *Service) Open(ctx context.Context, login Login) (*Session, error) {
+	s := &Session{
+		service:    svc,
+		id:         rand.Text()[:16],
+		client:     login.Client,
+		database:   login.Database,
+		statements: map[string]*statement{},
+		portals:    map[string]*portal{},
+		reported:   map[string]string{},
+	}
+	if err := s.login(ctx, login); err != nil {
+		return nil, s.recordFailure(&trail{record: s.newRecord(audit.Login)}, err)
+	}
+	return s, nil
+}
+
+func (s *Session) login(ctx context.Context, login Login) error {
+	caller, err := s.service.Authenticator.Login(ctx, login.Password)
+	if err != nil {
+		return err
+	}
+	s.caller = caller
+	if s.initial, err = initialSettings(caller, login.Settings); err != nil {
+		return err
+	}
+	s.settings = scopes{current: s.initial, lasting: s.initial}
+	return nil
+}

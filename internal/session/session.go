@@ -1,0 +1,132 @@
+package session
+
+import (
+	"context"
+	"time"
+
+	"github.com/sutura-proxy/sutura-proxy/internal/identity"
+	"github.com/sutura-proxy/sutura-proxy/internal/pgvalue"
+	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
+	"github.com/sutura-proxy/sutura-proxy/semantic"
+)
+
+// ErrExpired is the one error after which a session is of no further use.
+var ErrExpired = refusal.Mistake(refusal.InvalidAuthorization, "the token has expired").
+	WithHint("Connect again with a new token.")
+
+// Session is one login's state. It is not safe for concurrent use: to stop a statement, cancel its
+// context with a *refusal.Error as the cause.
+//
+// An error from any method has already been logged, and has failed the transaction.
+type Session struct {
+	service  *Service
+	caller   identity.Caller
+	id       string
+	client   string
+	database string
+	records  uint64 // numbers the audit records
+
+	initial  settings
+	settings scopes
+	reported map[string]string
+	tx       transaction
+
+	statements map[string]*statement
+	portals    map[string]*portal
+	opened     uint64 // numbers the portals
+	heldBytes  int64  // of rows buffered for them
+}
+
+// Query answers each statement in sql, up to the first that fails. Outside a transaction block
+// they share one transaction.
+func (s *Session) Query(ctx context.Context, sql string, out Receiver) error {
+	defer s.Sync()
+	s.CloseStatement("")
+	s.ClosePortal("")
+	parsed, err := s.parse(sql)
+	if err != nil {
+		return err
+	}
+	if len(parsed) == 0 {
+		out.Empty()
+	}
+	for _, one := range parsed {
+		s.enter()
+		s.tx.several = s.tx.several || len(parsed) > 1
+		if err := s.answer(ctx, newStatement(one), out); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// answer is the whole path of a statement that has no parameters.
+func (s *Session) answer(ctx context.Context, st *statement, out Receiver) error {
+	p := s.newPortal(st)
+	defer p.close()
+	return s.attempt(p.trail, func() error {
+		if err := s.admit(st); err != nil {
+			return err
+		}
+		if err := s.bind(ctx, p); err != nil {
+			return err
+		}
+		if p.result.HasRows {
+			p.result.Formats = s.defaultFormats(p)
+			out.Columns(p.result)
+		}
+		return s.run(ctx, p, noLimit, out)
+	})
+}
+
+// Abort fails the transaction for an error that the protocol found by itself, and returns it.
+func (s *Session) Abort(err error) error {
+	s.fail()
+	return err
+}
+
+// Close frees the rows that cursors and portals hold.
+func (s *Session) Close() { s.closePortals(everyPortal) }
+
+func (s *Session) parse(sql string) ([]semantic.Statement, error) {
+	s.enter()
+	parsed, err := s.parseText(sql)
+	if err != nil {
+		return nil, s.reject(sql, err)
+	}
+	return parsed, nil
+}
+
+// parseText checks the expiry too, so that a pool's empty ping finds a session that has ended.
+func (s *Session) parseText(sql string) ([]semantic.Statement, error) {
+	if s.expired() {
+		return nil, ErrExpired
+	}
+	if err := pgvalue.CheckText([]byte(sql)); err != nil {
+		return nil, err
+	}
+	return semantic.Parse(sql)
+}
+
+// admit says whether a statement may take its next step now.
+func (s *Session) admit(st *statement) error {
+	switch {
+	case s.expired():
+		return ErrExpired
+	case s.tx.status == Failed && !endsFailure(st.Node):
+		return errFailedTransaction
+	}
+	return nil
+}
+
+func (s *Session) expired() bool {
+	return !s.caller.Expiry.IsZero() && !time.Now().Before(s.caller.Expiry)
+}
+
+func (s *Session) clock() pgvalue.Clock {
+	return pgvalue.Clock{Zone: s.settings.current.zone, Now: s.tx.began}
+}
+
+func (s *Session) env() semantic.Env {
+	return semantic.Env{Caller: s.caller, Clock: s.clock(), Database: s.database, Setting: s.setting}
+}
