@@ -36,8 +36,8 @@ func TestAFailureAfterTheFirstRowsIsReported(t *testing.T) {
 }
 
 func TestOnlyTheCauseQuotesAValueAndNothingQuotesTheSQL(t *testing.T) {
-	failure := expectCode(t, newWorker(t), query("select cast(cast($1 as varchar) as int) || 'nearby'", "token"), refusal.InvalidTextRepresentation)
-	if cause := failure.Cause.Error(); strings.Contains(failure.Message, "token") || !strings.Contains(cause, "token") || strings.Contains(cause, "nearby") {
-		t.Errorf("message %q, cause %q", failure.Message, cause)
+	message, cause := expectCode(t, newWorker(t), query("select cast(cast($1 as varchar) as int) || 'nearby'", "token"), refusal.InvalidTextRepresentation)
+	if strings.Contains(message, "token") || !strings.Contains(cause, "token") || strings.Contains(cause, "nearby") {
+		t.Errorf("message %q, cause %q", message, cause)
 	}
 }

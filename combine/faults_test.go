@@ -158,9 +158,9 @@ func TestTheWorkingSetIsAHardBound(t *testing.T) {
 
 func TestAWorkerThatDiesFailsOneJob(t *testing.T) {
 	w := newWorker(t)
-	failure := expectCode(t, w, query("select test_die('last words')"), refusal.InternalError)
-	if !strings.Contains(failure.Message, "worker process ended") || !strings.Contains(failure.Cause.Error(), "last words") {
-		t.Errorf("got %v", failure)
+	message, cause := expectCode(t, w, query("select test_die('last words')"), refusal.InternalError)
+	if !strings.Contains(message, "worker process ended") || !strings.Contains(cause, "last words") {
+		t.Errorf("message %q, cause %q", message, cause)
 	}
 	expectWorking(t, w)
 }

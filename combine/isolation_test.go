@@ -45,8 +45,8 @@ func TestAJobReadsOnlyItsOwnPath(t *testing.T) {
 	for _, outside := range []string{theirFile, link, sibling, ours + "/../" + filepath.Base(theirs) + "/data.txt"} {
 		expectCode(t, w, reading(outside, ours), sourceUnavailable)
 	}
-	if denied := expectCode(t, w, reading(ourFile, ""), refusal.InternalError); !strings.Contains(denied.Cause.Error(), "Permission Error") {
-		t.Errorf("the combiner failed for another reason: %v", denied)
+	if _, cause := expectCode(t, w, reading(ourFile, ""), refusal.InternalError); !strings.Contains(cause, "Permission Error") {
+		t.Errorf("the combiner failed for another reason: %s", cause)
 	}
 }
 

@@ -3,6 +3,7 @@ package combine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log"
 	"os"
 	"slices"
@@ -157,7 +158,7 @@ func expectWorking(t *testing.T, w *Worker) {
 	expect(t, w, query("select 'ok'"), "ok")
 }
 
-func expectCode(t *testing.T, w *Worker, job Job, want refusal.Code) *refusal.Error {
+func expectCode(t *testing.T, w *Worker, job Job, want refusal.Code) (message, cause string) {
 	t.Helper()
 	err := w.Run(t.Context(), job, discard)
 	failure, ok := errors.AsType[*refusal.Error](err)
@@ -167,5 +168,5 @@ func expectCode(t *testing.T, w *Worker, job Job, want refusal.Code) *refusal.Er
 	if failure.Code != want {
 		t.Errorf("%s: got %s (%v), want %s", job.Statement.SQL, failure.Code, failure, want)
 	}
-	return failure
+	return failure.Message, fmt.Sprint(failure.Cause)
 }

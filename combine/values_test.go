@@ -161,7 +161,7 @@ func TestFunctionsAreInEveryInstance(t *testing.T) {
 func TestAFunctionsErrorArrivesIntact(t *testing.T) {
 	w := newWorker(t)
 	for _, sql := range []string{"select test_raise('constant')", "select test_raise(range::text) from range(5000)"} {
-		if got := expectCode(t, w, query(sql), errRaised.Code); *got != *errRaised {
+		if got := refusal.From(w.Run(t.Context(), query(sql), discard)); *got != *errRaised {
 			t.Errorf("got %#v", got)
 		}
 	}

@@ -126,12 +126,13 @@ func expect(t *testing.T, source *Source, query tree.Query, want string) {
 	}
 }
 
-func expectRefusal(t *testing.T, source *Source, query tree.Query, want refusal.Name) *refusal.Error {
+// expectRefusal returns what the operator's log would say.
+func expectRefusal(t *testing.T, source *Source, query tree.Query, want refusal.Name) string {
 	t.Helper()
 	got, err := answer(t, source, query)
 	refused := refusal.From(err)
 	if refused.Name != want || strings.Contains(refused.Message, source.path) {
 		t.Errorf("got %.80q (%v), want %s", got, err, want)
 	}
-	return refused
+	return refused.Error()
 }

@@ -33,7 +33,7 @@ func TestTablesInAFolder(t *testing.T) {
 	expectRefusal(t, source, scan("missing", integer), refusal.SourceMismatch)
 
 	write(t, folder, "orders.csv", "a\n3\n")
-	if refused := expectRefusal(t, source, scan("orders", integer), refusal.SourceMismatch); !strings.Contains(refused.Message, "both") {
+	if refused := expectRefusal(t, source, scan("orders", integer), refusal.SourceMismatch); !strings.Contains(refused, "both") {
 		t.Errorf("got %v", refused)
 	}
 }

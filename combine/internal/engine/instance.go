@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"strconv"
@@ -88,7 +89,7 @@ func (s *Session) allow(allowed access) error {
 func (in *instance) connect() (*Session, error) {
 	session := &Session{readsSource: in.allowed.path != ""}
 	if duckdb.Connect(in.db, &session.conn) != duckdb.StateSuccess {
-		return nil, fmt.Errorf("DuckDB gave no connection")
+		return nil, errors.New("DuckDB gave no connection")
 	}
 	return session, nil
 }
