@@ -120,6 +120,7 @@ func TestExtendedProtocolMatchesPostgreSQL(t *testing.T) {
 			append(extended("begin"), &bind{DestinationPortal: "p", PreparedStatement: "s", ResultFormatCodes: []int16{1}}, &execute{Portal: "p", MaxRows: 1}),
 			append(extended("select 7"), &execute{Portal: "p", MaxRows: 2}),
 			extended("fetch p"),
+			slices.Concat(messages{&bind{DestinationPortal: "q", PreparedStatement: "s"}}, extended("move 3 q"), messages{&execute{Portal: "q"}}),
 			extended("select 1/0"),
 			{&execute{Portal: "p"}},
 			{&describe{ObjectType: 'P', Name: "p"}},

@@ -2,6 +2,7 @@ package pgwire_test
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -161,4 +162,19 @@ func TestCursorsShareTheWorkingSet(t *testing.T) {
 	expect(t, c.query("declare a"+half), "C DECLARE CURSOR", "Z I")
 	expect(t, c.query("declare b"+half), "ERROR 53200", "Z I")
 	expect(t, c.query("close a; declare b"+half), "C CLOSE CURSOR", "C DECLARE CURSOR", "Z I")
+}
+
+func TestAPortalCannotFetchFromItself(t *testing.T) {
+	c := startProxy(t).connect(t)
+	seen := c.ask(&pgproto3.Parse{Query: "move p"}, &pgproto3.Bind{DestinationPortal: "p"}, &pgproto3.Execute{Portal: "p"}, &pgproto3.Sync{})
+	expect(t, seen, "ParseComplete", "BindComplete", "ERROR 55000", "Z I")
+}
+
+func TestASessionKeepsABoundedNumberOfStatements(t *testing.T) {
+	c := startProxy(t).connect(t)
+	var request messages
+	for i := range 10_001 {
+		request = append(request, &pgproto3.Parse{Name: strconv.Itoa(i)})
+	}
+	expect(t, c.ask(synced(request)...)[9_999:], "ParseComplete", "ERROR 54000", "Z I")
 }

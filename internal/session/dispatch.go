@@ -34,8 +34,13 @@ func queryOf(st semantic.Statement) (query semantic.Statement, ok bool) {
 // resultOf describes a statement's rows, given the columns of the query in it.
 func (s *Session) resultOf(statement *pg_query.Node, queried []semantic.Column) (Result, error) {
 	switch node := statement.GetNode().(type) {
-	case *pg_query.Node_SelectStmt, *pg_query.Node_ExecuteStmt:
+	case *pg_query.Node_SelectStmt:
 		return textResult(queried), nil
+	case *pg_query.Node_ExecuteStmt:
+		if target, ok := s.statements[node.ExecuteStmt.Name]; ok {
+			return target.result, nil
+		}
+		return Result{}, nil
 	case *pg_query.Node_ExplainStmt:
 		return textResult(textColumns("QUERY PLAN")), nil
 	case *pg_query.Node_VariableShowStmt:
@@ -60,6 +65,9 @@ func (s *Session) run(ctx context.Context, p *portal, limit int64, out Receiver)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
+	if p.unbound != nil {
+		return p.unbound
+	}
 	if p.result.HasRows {
 		return s.runRows(ctx, p, limit, out)
 	}
@@ -76,7 +84,7 @@ func (s *Session) run(ctx context.Context, p *portal, limit int64, out Receiver)
 }
 
 func (s *Session) runRows(ctx context.Context, p *portal, limit int64, out Receiver) error {
-	if err := s.openRows(ctx, p, limit); err != nil {
+	if err := s.openRows(ctx, p, limit, out); err != nil {
 		return err
 	}
 	sent, err := s.send(ctx, p, limit, out)
@@ -92,9 +100,9 @@ func (s *Session) runRows(ctx context.Context, p *portal, limit int64, out Recei
 }
 
 // openRows buffers a portal's rows, unless they are a query's and can all be streamed.
-func (s *Session) openRows(ctx context.Context, p *portal, limit int64) (err error) {
-	if p.rows != nil {
-		return nil
+func (s *Session) openRows(ctx context.Context, p *portal, limit int64, out Receiver) (err error) {
+	if p.rows != nil || p.unbound != nil {
+		return p.unbound
 	}
 	switch node := p.statement.Node.GetNode().(type) {
 	case *pg_query.Node_ExplainStmt:
@@ -102,7 +110,7 @@ func (s *Session) openRows(ctx context.Context, p *portal, limit int64) (err err
 	case *pg_query.Node_VariableShowStmt:
 		p.rows, err = s.show(p, node.VariableShowStmt.Name)
 	case *pg_query.Node_FetchStmt:
-		p.rows, err = s.fetch(p, node.FetchStmt)
+		p.rows, err = s.fetch(ctx, p, node.FetchStmt, out)
 	default:
 		if limit != noLimit {
 			p.rows, err = s.holdQuery(ctx, p)
@@ -137,7 +145,7 @@ func (s *Session) runCommand(ctx context.Context, p *portal, out Receiver) (tag 
 	case *pg_query.Node_DeclareCursorStmt:
 		return "DECLARE CURSOR", s.declare(ctx, p, node.DeclareCursorStmt)
 	case *pg_query.Node_FetchStmt:
-		return s.move(node.FetchStmt)
+		return s.move(ctx, node.FetchStmt, out)
 	case *pg_query.Node_ClosePortalStmt:
 		return s.closeCursor(p, node.ClosePortalStmt.Portalname)
 	case *pg_query.Node_CopyStmt:

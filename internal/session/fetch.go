@@ -71,11 +71,11 @@ func (s *Session) fetchResult(node *pg_query.FetchStmt) Result {
 	return textResult(source.result.Columns)
 }
 
-func (s *Session) fetch(p *portal, node *pg_query.FetchStmt) (*cursor, error) {
+func (s *Session) fetch(ctx context.Context, p *portal, node *pg_query.FetchStmt, out Receiver) (*cursor, error) {
 	if now := s.fetchResult(node); now.HasRows && !slices.Equal(now.Columns, p.result.Columns) {
 		return nil, errCursorChanged(node)
 	}
-	passed, err := s.advance(node)
+	passed, err := s.advance(ctx, node, out)
 	if err != nil {
 		return nil, err
 	}
@@ -83,11 +83,11 @@ func (s *Session) fetch(p *portal, node *pg_query.FetchStmt) (*cursor, error) {
 }
 
 // move also takes a FETCH that was bound when its cursor did not exist.
-func (s *Session) move(node *pg_query.FetchStmt) (tag string, err error) {
+func (s *Session) move(ctx context.Context, node *pg_query.FetchStmt, out Receiver) (tag string, err error) {
 	if s.fetchResult(node).HasRows {
 		return "", errCursorChanged(node)
 	}
-	passed, err := s.advance(node)
+	passed, err := s.advance(ctx, node, out)
 	return countedTag("MOVE", passed.count), err
 }
 
@@ -96,16 +96,16 @@ func errCursorChanged(node *pg_query.FetchStmt) error {
 }
 
 // advance moves a cursor, and returns the rows that FETCH would give.
-func (s *Session) advance(node *pg_query.FetchStmt) (span, error) {
+func (s *Session) advance(ctx context.Context, node *pg_query.FetchStmt, out Receiver) (span, error) {
 	source, err := s.portal("cursor", node.Portalname)
 	if err != nil {
 		return span{}, err
 	}
-	if source.spent {
+	if source.spent || !isQuery(source.statement.Node) {
 		return span{}, errSpent(node.Portalname)
 	}
-	if source.rows == nil {
-		return span{}, refusal.New(refusal.SQLNotSupported, "portal %q must be executed before FETCH or MOVE can read it", node.Portalname)
+	if err := s.start(ctx, source, out); err != nil {
+		return span{}, err
 	}
 	moved := *source.rows
 	passed := moved.follow(node)
@@ -116,6 +116,16 @@ func (s *Session) advance(node *pg_query.FetchStmt) (span, error) {
 	}
 	*source.rows = moved
 	return passed, nil
+}
+
+// start runs a portal that was bound and never executed, which asyncpg may MOVE in at once.
+func (s *Session) start(ctx context.Context, p *portal, out Receiver) error {
+	return s.attempt(p.trail, func() error {
+		if err := s.openRows(ctx, p, 1, out); err != nil {
+			return err
+		}
+		return s.announce(p.trail, out)
+	})
 }
 
 func (c *cursor) follow(node *pg_query.FetchStmt) span {

@@ -20,6 +20,7 @@ type portal struct {
 	trail     *trail
 	params    []pgvalue.Value
 	query     *semantic.Query // nil if the statement holds none
+	unbound   error           // why an EXECUTE has no query. As in PostgreSQL, that waits for the run.
 	result    Result
 	rows      *cursor // nil until the statement has run
 	spent     bool    // a command that has run, or anything that has failed

@@ -17,17 +17,26 @@ import (
 
 // bind gives a portal its query and its columns.
 func (s *Session) bind(ctx context.Context, p *portal) (err error) {
-	var columns []semantic.Column
+	node := p.statement.Node
 	if query, ok := queryOf(p.statement.Statement); ok {
-		if p.query, err = s.bindQuery(p, query); err != nil {
-			return err
-		}
-		columns = p.query.Columns
+		p.query, err = s.bindQuery(p, query)
 	}
-	if p.result, err = s.resultOf(p.statement.Node, columns); err != nil {
+	switch {
+	case err == nil && isQuery(node):
+		p.result = textResult(p.query.Columns)
+		return s.fold(ctx, p)
+	case node.GetExecuteStmt() != nil:
+		p.unbound = err
+	case err != nil:
 		return err
 	}
-	return s.fold(ctx, p, p.statement.Node)
+	p.result, err = s.resultOf(node, nil)
+	return err
+}
+
+// isQuery reports whether a statement's rows are those of its query.
+func isQuery(statement *pg_query.Node) bool {
+	return statement.GetSelectStmt() != nil || statement.GetExecuteStmt() != nil
 }
 
 func (s *Session) bindQuery(p *portal, query semantic.Statement) (*semantic.Query, error) {
@@ -55,8 +64,8 @@ func (s *Session) bindQuery(p *portal, query semantic.Statement) (*semantic.Quer
 
 // fold answers a SELECT of constants before its columns are described, because that is when
 // PostgreSQL, which computes constants as it plans, reports an error in one.
-func (s *Session) fold(ctx context.Context, p *portal, query *pg_query.Node) error {
-	selected := query.GetSelectStmt()
+func (s *Session) fold(ctx context.Context, p *portal) error {
+	selected := p.statement.Node.GetSelectStmt()
 	if selected == nil || len(selected.FromClause) > 0 || selected.Larg != nil {
 		return nil
 	}

@@ -72,6 +72,10 @@ func (s *Session) answer(ctx context.Context, st *statement, out Receiver) error
 			return err
 		}
 		if p.result.HasRows {
+			// PostgreSQL too runs a FETCH, SHOW or EXPLAIN before it describes the rows.
+			if err := s.openRows(ctx, p, noLimit, out); err != nil {
+				return err
+			}
 			p.result.Formats = s.defaultFormats(p)
 			out.Columns(p.result)
 		}

@@ -63,10 +63,9 @@ func (s *Session) DescribeStatement(name string) (paramOIDs []uint32, result Res
 	if st.result.HasRows && s.tx.status == Failed {
 		return nil, Result{}, errFailedTransaction
 	}
-	if fetch := st.Node.GetFetchStmt(); fetch != nil {
-		return st.oids, s.fetchResult(fetch), nil // the cursor may be younger than the statement
-	}
-	return st.oids, st.result, nil
+	// Asked afresh, because what a FETCH or an EXECUTE names may be younger than the statement.
+	result, err = s.resultOf(st.Node, st.result.Columns)
+	return st.oids, result, err
 }
 
 // CloseStatement forgets a prepared statement, if there is one of that name.
@@ -105,26 +104,14 @@ func (s *Session) prepare(name string, st *statement, paramOIDs []uint32) error 
 
 func (s *Session) describe(st *statement, declared []sqltype.Type) (err error) {
 	shape := semantic.Shape{Params: declared}
-	if query, ok := queryOf(st.Statement); ok {
-		if shape, err = s.describeQuery(query, declared); err != nil {
+	if query, ok := queryOf(st.Statement); ok && query.Node.GetExecuteStmt() == nil {
+		if shape, err = s.service.Bundle.Describe(query, s.env(), declared); err != nil {
 			return err
 		}
 	}
 	st.params = shape.Params
 	st.result, err = s.resultOf(st.Node, shape.Columns)
 	return err
-}
-
-func (s *Session) describeQuery(query semantic.Statement, declared []sqltype.Type) (semantic.Shape, error) {
-	call := query.Node.GetExecuteStmt()
-	if call == nil {
-		return s.service.Bundle.Describe(query, s.env(), declared)
-	}
-	target, err := s.statement(call.Name)
-	if err != nil {
-		return semantic.Shape{}, err
-	}
-	return semantic.Shape{Params: declared, Columns: target.result.Columns}, nil
 }
 
 func typesOf(oids []uint32) ([]sqltype.Type, error) {

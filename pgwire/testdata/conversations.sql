@@ -232,7 +232,7 @@ copy (values (1, 'a|b'), (2, null)) to stdout (delimiter '|', null 'nil', header
 copy (values (1, 'it''s \'), (2, null)) to stdout (format csv, quote '''', escape '\', force_quote (column1))
 copy (values (1, 'a'), (2, null)) to stdout (format csv, force_quote *, header false)
 copy (select '\.' as "a,b") to stdout (format csv, header 1)
-copy (values (1, 'a', 1.5), (2, null, 2.5)) to stdout (format binary)
+copy (values (1, 'a', 1.25), (2, null, 2.75)) to stdout (format binary)
 copy (select 1 where false) to stdout binary
 copy (select 1 as a where false) to stdout csv header
 copy (select 1/0) to stdout
