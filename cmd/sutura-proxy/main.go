@@ -1,0 +1,71 @@
+// Command sutura-proxy answers certified metric questions across sources, over PostgreSQL's protocol.
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/sutura-proxy/sutura-proxy/combine"
+	"github.com/sutura-proxy/sutura-proxy/internal/demo"
+	"github.com/sutura-proxy/sutura-proxy/internal/proxy"
+)
+
+type commands struct {
+	Serve   serveCommand   `cmd:"" help:"Verify the config and the catalog, then serve until interrupted."`
+	Check   checkCommand   `cmd:"" help:"Verify the config and the catalog, and exit."`
+	Demo    demoCommand    `cmd:"" help:"Serve generated data from three sources, and answer one question across them."`
+	Version versionCommand `cmd:"" help:"Print the version."`
+}
+
+func main() {
+	combine.ServeIfWorker()
+
+	command := kong.Parse(&commands{}, kong.Name("sutura-proxy"), kong.ShortUsageOnError(),
+		kong.Description("Certified metrics across sources, for any PostgreSQL client."))
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
+	command.BindTo(ctx, (*context.Context)(nil))
+	if err := command.Run(slog.New(slog.NewTextHandler(os.Stderr, nil))); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+type configFlag struct {
+	Config string `required:"" placeholder:"FILE" help:"The config file."`
+}
+
+type serveCommand struct{ configFlag }
+
+func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
+	return proxy.Serve(ctx, c.Config, log)
+}
+
+type checkCommand struct{ configFlag }
+
+func (c checkCommand) Run(ctx context.Context, log *slog.Logger) error {
+	return proxy.Check(ctx, c.Config, log)
+}
+
+type demoCommand struct {
+	Listen string `default:"127.0.0.1:0" placeholder:"HOST:PORT" help:"A loopback address. The default is a free port."`
+}
+
+func (c demoCommand) Run(ctx context.Context) error {
+	return demo.Run(ctx, c.Listen, os.Stdout, os.Stderr)
+}
+
+type versionCommand struct{}
+
+func (versionCommand) Run() error {
+	build, _ := debug.ReadBuildInfo()
+	_, err := fmt.Println("sutura-proxy", build.Main.Version, build.GoVersion)
+	return err
+}

@@ -1,0 +1,70 @@
+// Package config reads the operator's settings, and refuses any that cannot be honoured.
+package config
+
+import (
+	"crypto/tls"
+	"os"
+	"path/filepath"
+
+	"github.com/sutura-proxy/sutura-proxy/internal/yamlfile"
+)
+
+// Config is a checked file, with its defaults filled in and its paths resolved. A setting that can
+// still fail when it is used keeps its position.
+type Config struct {
+	Listen  yamlfile.At[string]
+	TLS     *tls.Config // nil only on loopback
+	Catalog string
+	Audit   yamlfile.At[string] // unset for standard error
+	Auth    Auth
+	Limits  Limits
+	Sources []Source
+}
+
+type mode string
+
+const (
+	singleUser mode = "single-user"
+	multiUser  mode = "multi-user"
+)
+
+type fileKeys struct {
+	Mode    yamlfile.At[mode]                     `yaml:"mode"`
+	Listen  yamlfile.At[string]                   `yaml:"listen"`
+	TLS     yamlfile.At[certificateKeys]          `yaml:"tls"`
+	Catalog yamlfile.At[string]                   `yaml:"catalog"`
+	Audit   yamlfile.At[string]                   `yaml:"audit"`
+	Auth    yamlfile.At[authKeys]                 `yaml:"auth"`
+	Limits  limitKeys                             `yaml:"limits"`
+	Sources yamlfile.At[yamlfile.Map[sourceKeys]] `yaml:"sources"`
+}
+
+// Load reads a config file. Its error is a yamlfile.Problems. It makes no connection.
+func Load(path string) (*Config, error) {
+	c := &checker{folder: filepath.Dir(path)}
+	var keys fileKeys
+	if !yamlfile.LoadExpanded(path, os.LookupEnv, &keys, &c.problems) {
+		return nil, c.problems.Err()
+	}
+	c.mode = oneOf(c, "mode", keys.Mode, singleUser, multiUser)
+	config := &Config{
+		Listen:  c.listen(keys.Listen, keys.TLS),
+		TLS:     c.certificate(keys.TLS),
+		Catalog: c.existingPath("catalog", keys.Catalog, "the catalog's YAML file, or a folder of them"),
+		Audit:   c.audit(keys.Audit),
+		Auth:    c.auth(keys.Auth),
+		Limits:  c.limits(keys.Limits),
+	}
+	config.Sources = c.sources(keys.Sources, config.Limits.Deadline)
+	if err := c.problems.Err(); err != nil {
+		return nil, err
+	}
+	return config, nil
+}
+
+func (c *checker) audit(path yamlfile.At[string]) yamlfile.At[string] {
+	if path.IsSet() && c.text("audit", path, "a file for the audit records") {
+		path.Value = c.resolve(path.Value)
+	}
+	return path
+}

@@ -1,0 +1,48 @@
+package config
+
+import (
+	"fmt"
+
+	"github.com/sutura-proxy/sutura-proxy/adapters"
+	"github.com/sutura-proxy/sutura-proxy/internal/identity"
+	"github.com/sutura-proxy/sutura-proxy/internal/yamlfile"
+)
+
+type identityKeys struct {
+	Mode yamlfile.At[identity.Mode] `yaml:"mode"`
+	Rest yamlfile.Rest
+}
+
+func (c *checker) shared(head identityKeys, kind string) identity.Login {
+	var keys struct {
+		User        yamlfile.At[string]          `yaml:"user"`
+		Password    yamlfile.At[identity.Secret] `yaml:"password"`
+		Acknowledge yamlfile.At[string]          `yaml:"acknowledge"`
+	}
+	head.Rest.Decode(&keys)
+	if c.mode == multiUser {
+		c.text("identity.acknowledge", keys.Acknowledge, "the reason why every caller may see all that this shared identity sees")
+	}
+	if kinds[kind].hasUsers {
+		c.text("identity.user", keys.User, "the user that every leg logs in as")
+	} else {
+		unused(c, "identity.user", keys.User, kind)
+		unused(c, "identity.password", keys.Password, kind)
+	}
+	return identity.Login{User: keys.User.Value, Password: keys.Password.Value}
+}
+
+func unused[T any](c *checker, key string, value yamlfile.At[T], kind string) {
+	if value.IsSet() {
+		c.problems.Add(value.Position, fmt.Sprintf("%q would do nothing, because a %s source has no users", key, kind), "Remove it.")
+	}
+}
+
+func (c *checker) impersonation(head identityKeys, kind string, adapter adapters.Capabilities) {
+	if !adapter.Impersonation {
+		c.problems.Add(head.Mode.Position, fmt.Sprintf("the %s adapter cannot run a leg as the caller, which impersonation needs", kind),
+			"Set identity.mode to shared, if every caller may see what one identity sees.")
+		return
+	}
+	head.Rest.Decode(&struct{}{})
+}

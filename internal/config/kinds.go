@@ -1,0 +1,48 @@
+package config
+
+import (
+	"github.com/sutura-proxy/sutura-proxy/adapters"
+	"github.com/sutura-proxy/sutura-proxy/adapters/duckdb"
+	"github.com/sutura-proxy/sutura-proxy/adapters/postgres"
+	"github.com/sutura-proxy/sutura-proxy/internal/yamlfile"
+)
+
+// kinds registers the adapters, by the value of a source's `kind`.
+var kinds = map[string]struct {
+	// read decodes the kind's own keys. It returns nil when they have a problem.
+	read     func(*checker, yamlfile.Rest) Opener
+	hasUsers bool
+}{
+	"duckdb":   {read: readDuckDB},
+	"postgres": {read: readPostgres, hasUsers: true},
+}
+
+func readDuckDB(c *checker, rest yamlfile.Rest) Opener {
+	var keys struct {
+		Path yamlfile.At[string] `yaml:"path"`
+	}
+	rest.Decode(&keys)
+	path := c.existingPath("path", keys.Path, "a .duckdb file, or a folder of Parquet or CSV files")
+	if path == "" {
+		return nil
+	}
+	return func() (adapters.Source, error) { return duckdb.Open(duckdb.Config{Path: path}) }
+}
+
+func readPostgres(c *checker, rest yamlfile.Rest) Opener {
+	var keys struct {
+		URL yamlfile.At[string] `yaml:"url"`
+		TLS adapters.TLS        `yaml:"tls"`
+	}
+	rest.Decode(&keys)
+	if !c.text("url", keys.URL, "postgres://HOST:PORT/DATABASE") {
+		return nil
+	}
+	settings := postgres.Config{URL: keys.URL.Value, TLS: c.sourceTLS(keys.TLS)}
+	return func() (adapters.Source, error) { return postgres.Open(settings) }
+}
+
+func (c *checker) sourceTLS(t adapters.TLS) adapters.TLS {
+	t.CA, t.Cert, t.Key = c.resolve(t.CA), c.resolve(t.Cert), c.resolve(t.Key)
+	return t
+}

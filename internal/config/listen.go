@@ -1,0 +1,53 @@
+package config
+
+import (
+	"crypto/tls"
+	"fmt"
+	"net"
+	"strconv"
+
+	"github.com/sutura-proxy/sutura-proxy/internal/loopback"
+	"github.com/sutura-proxy/sutura-proxy/internal/yamlfile"
+)
+
+const defaultListen = "127.0.0.1:5432"
+
+type certificateKeys struct {
+	Cert yamlfile.At[string] `yaml:"cert"`
+	Key  yamlfile.At[string] `yaml:"key"`
+}
+
+func (c *checker) listen(address yamlfile.At[string], certificate yamlfile.At[certificateKeys]) yamlfile.At[string] {
+	address.Value = address.Or(defaultListen)
+	host, port, err := net.SplitHostPort(address.Value)
+	if err == nil {
+		_, err = strconv.ParseUint(port, 10, 16)
+	}
+	switch {
+	case err != nil:
+		c.problems.Add(address.Position, `"listen" is not a host and a port`, "Write it as "+defaultListen+".")
+	case !loopback.Host(host) && certificate.IsMissing():
+		c.problems.Add(address.Position,
+			fmt.Sprintf("%s is not loopback, so without TLS tokens would cross the network in the clear", address.Value),
+			"Add tls: {cert: FILE, key: FILE}, or listen on 127.0.0.1.")
+	}
+	return address
+}
+
+func (c *checker) certificate(keys yamlfile.At[certificateKeys]) *tls.Config {
+	if !keys.IsSet() {
+		return nil
+	}
+	cert := c.existingPath("tls.cert", keys.Value.Cert, "the PEM file of the server's certificate chain")
+	key := c.existingPath("tls.key", keys.Value.Key, "the PEM file of the certificate's private key")
+	if cert == "" || key == "" {
+		return nil
+	}
+	pair, err := tls.LoadX509KeyPair(cert, key)
+	if err != nil {
+		c.problems.Add(keys.Position, fmt.Sprintf("the certificate cannot be used: %v", err),
+			"Give a certificate and its own unencrypted key, both in PEM.")
+		return nil
+	}
+	return &tls.Config{Certificates: []tls.Certificate{pair}, MinVersion: tls.VersionTLS12}
+}

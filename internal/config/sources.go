@@ -1,0 +1,100 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/sutura-proxy/sutura-proxy/adapters"
+	"github.com/sutura-proxy/sutura-proxy/internal/identity"
+	"github.com/sutura-proxy/sutura-proxy/internal/yamlfile"
+)
+
+// Source is one system that legs run on.
+type Source struct {
+	Name     string
+	Open     Opener
+	Mode     identity.Mode
+	Login    identity.Login
+	Deadline time.Duration // zero for the global one
+}
+
+// Opener returns a new adapter, which its caller closes.
+type Opener func() (adapters.Source, error)
+
+// SourceNames lists the sources in the order written.
+func (c *Config) SourceNames() []string {
+	names := make([]string, len(c.Sources))
+	for i, source := range c.Sources {
+		names[i] = source.Name
+	}
+	return names
+}
+
+type sourceKeys struct {
+	Kind     yamlfile.At[string]       `yaml:"kind"`
+	Deadline yamlfile.At[duration]     `yaml:"deadline"`
+	Identity yamlfile.At[identityKeys] `yaml:"identity"`
+	Rest     yamlfile.Rest
+}
+
+func (c *checker) sources(keys yamlfile.At[yamlfile.Map[sourceKeys]], deadline time.Duration) []Source {
+	const what = "a mapping from each source's name to its settings"
+	if required(c, "sources", keys, what) && len(keys.Value) == 0 {
+		c.problems.Add(keys.Position, "there is no source", "Set sources to "+what+".")
+	}
+	var sources []Source
+	for _, entry := range keys.Value {
+		source := c.source(entry)
+		if source.Deadline > deadline {
+			c.problems.Add(entry.Value.Deadline.Position, "a source's deadline can only shorten the global one",
+				fmt.Sprintf("Set it to %v or less, or raise limits.deadline.", deadline))
+		}
+		sources = append(sources, source)
+	}
+	return sources
+}
+
+func (c *checker) source(entry yamlfile.Entry[sourceKeys]) Source {
+	keys := entry.Value
+	source := Source{Name: entry.Name, Deadline: time.Duration(keys.Deadline.Value)}
+	kind, known := kinds[oneOf(c, "kind", keys.Kind, slices.Sorted(maps.Keys(kinds))...)]
+	if !known {
+		return source
+	}
+	source.Open = kind.read(c, keys.Rest)
+	capabilities, opened := c.try(source.Open, entry)
+	if !required(c, "identity", keys.Identity, "{mode: shared} and the login that every leg uses") {
+		return source
+	}
+	who := keys.Identity.Value
+	switch source.Mode = oneOf(c, "identity.mode", who.Mode, identity.Shared, identity.Impersonation); source.Mode {
+	case identity.Shared:
+		source.Login = c.shared(who, keys.Kind.Value)
+	case identity.Impersonation:
+		if opened {
+			c.impersonation(who, keys.Kind.Value, capabilities)
+		}
+	}
+	return source
+}
+
+// firstWord finds the key at fault, with which an adapter starts its error.
+var firstWord = regexp.MustCompile(`^\w+`)
+
+// try opens an adapter, which makes no connection, to hear its objections and what it can do.
+func (c *checker) try(open Opener, entry yamlfile.Entry[sourceKeys]) (_ adapters.Capabilities, opened bool) {
+	if open == nil {
+		return adapters.Capabilities{}, false
+	}
+	adapter, err := open()
+	if err != nil {
+		key := firstWord.FindString(err.Error())
+		c.problems.Add(entry.Value.Rest.Find(key), err.Error(), fmt.Sprintf("Correct that setting of the source %q.", entry.Name))
+		return adapters.Capabilities{}, false
+	}
+	defer adapter.Close()
+	return adapter.Capabilities(), true
+}

@@ -1,0 +1,102 @@
+// Package proxy wires a config into a server: sources, workers, the bundle, the engine and sessions.
+package proxy
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"slices"
+
+	"github.com/sutura-proxy/sutura-proxy/combine"
+	"github.com/sutura-proxy/sutura-proxy/internal/config"
+	"github.com/sutura-proxy/sutura-proxy/internal/execute"
+	"github.com/sutura-proxy/sutura-proxy/internal/session"
+	"github.com/sutura-proxy/sutura-proxy/legs"
+	"github.com/sutura-proxy/sutura-proxy/semantic"
+)
+
+// Options are what a config file cannot set.
+type Options struct {
+	Log    *slog.Logger // nil discards
+	Passes legs.Passes  // for tests, which compare answers with the passes on and off
+}
+
+// Proxy is verified, and ready to listen.
+type Proxy struct {
+	config   *config.Config
+	log      *slog.Logger
+	sessions *session.Service
+	listener net.Listener
+	closers  []func()
+}
+
+// Open reads a config file and makes every boot check. The program's main, or TestMain, must start
+// with combine.ServeIfWorker.
+func Open(ctx context.Context, configPath string, options Options) (*Proxy, error) {
+	settings, err := config.Load(configPath)
+	if err != nil {
+		return nil, err
+	}
+	p := &Proxy{config: settings, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler))}
+	if err := p.boot(ctx, options.Passes); err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+// Close releases what Open and Listen took. Call it after Serve has returned.
+func (p *Proxy) Close() {
+	for _, release := range slices.Backward(p.closers) {
+		release()
+	}
+	p.closers = nil
+}
+
+func (p *Proxy) onClose(release func()) { p.closers = append(p.closers, release) }
+
+func (p *Proxy) boot(ctx context.Context, passes legs.Passes) error {
+	bundle, err := semantic.Load(p.config.Catalog, p.config.SourceNames())
+	if err != nil {
+		return err
+	}
+	records, err := p.openAudit()
+	if err != nil {
+		return err
+	}
+	authenticator, err := p.openAuthenticator(ctx)
+	if err != nil {
+		return err
+	}
+	engine, err := p.openEngine(passes)
+	if err != nil {
+		return err
+	}
+	if err := engine.Verify(ctx, bundle); err != nil {
+		return err
+	}
+	p.log.Info("verified", "digest", bundle.Digest())
+	p.sessions = &session.Service{Bundle: bundle, Engine: engine, Authenticator: authenticator, Audit: records, Logger: p.log}
+	return nil
+}
+
+func (p *Proxy) openEngine(passes legs.Passes) (*execute.Engine, error) {
+	sources := map[string]execute.Source{}
+	for _, source := range p.config.Sources {
+		adapter, err := source.Open()
+		if err != nil {
+			return nil, fmt.Errorf("opening the source %s: %w", source.Name, err)
+		}
+		p.onClose(adapter.Close)
+		sources[source.Name] = execute.Source{Adapter: adapter, Mode: source.Mode, Login: source.Login, Deadline: source.Deadline}
+	}
+	limits := p.config.Limits
+	workers, err := combine.NewPool(combine.Options{Workers: limits.Workers, WorkingSet: limits.WorkingSet, Log: p.log})
+	if err != nil {
+		return nil, err
+	}
+	p.onClose(workers.Close)
+	return execute.New(execute.Options{Sources: sources, Workers: workers, Limits: limits.Limits, Passes: passes, Log: p.log}), nil
+}
