@@ -1,6 +1,6 @@
 package tree
 
-import "github.com/sutura-proxy/sutura-proxy/internal/sqltype"
+import "slices"
 
 // Table reads a source's table or, in the combiner, the rows that a leg returned.
 type Table struct {
@@ -14,8 +14,45 @@ type Field struct {
 	Column Column
 }
 
-// Column names a value of a relation. IDs are unique within a statement, so names never collide.
-type Column struct {
-	ID int
-	T  sqltype.Type
+// Model is a table at a source, with all its declared columns. Their IDs belong to the catalog, and
+// are read only inside a View.
+type Model struct {
+	Name   string
+	Source string
+	Table  *Table
+	Key    []Field
+}
+
+// Owns reports whether c is one of the model's columns.
+func (m *Model) Owns(c Column) bool {
+	return slices.ContainsFunc(m.Table.Fields, func(f Field) bool { return f.Column.ID == c.ID })
+}
+
+// View stands for the source rows of a metric view: those of each fact, one after the other.
+// It is always below an Aggregate, with only Filter, Extend and Join between the two.
+type View struct {
+	Name  string
+	Facts []Fact
+}
+
+// Fact is one model's rows, with the lookups that they reach.
+type Fact struct {
+	Model      *Model
+	Lookups    []Lookup // a model comes after the one that it is reached from
+	Where      Expr     // may be nil
+	Dimensions []Def    // every fact of a view defines the same columns, in the same order
+	Measures   []Measure
+}
+
+// Lookup is a many-to-one step. A row without a match is kept, and reads NULLs.
+type Lookup struct {
+	From, To *Model
+	On       Expr
+}
+
+// Measure is the column that one certified aggregate reads: Arg on the rows that pass Filter, and
+// NULL on all others, another fact's included. Only an Agg of the same function may read it.
+type Measure struct {
+	Column Column
+	Agg
 }

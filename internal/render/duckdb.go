@@ -1,0 +1,106 @@
+package render
+
+import (
+	"strconv"
+
+	"github.com/sutura-proxy/sutura-proxy/internal/pgvalue"
+	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
+	"github.com/sutura-proxy/sutura-proxy/internal/tree"
+)
+
+// DuckDB returns the combiner's dialect, which evaluates every Op. A DuckDB source starts from it.
+// The functions named pg_… are those of package scalar.
+func DuckDB() *Dialect {
+	d := &Dialect{Name: "duckdb", TypeName: duckType, Ordered: asItIs, Aggregate: StandardAggregate, Ops: duckOps}
+	d.Param, d.Output = d.Cast, d.Cast
+	d.Table = func(t *tree.Table, _ Bind) (string, error) { return QuoteAll(t.Name), nil }
+	d.Field = func(_ *tree.Table, column string, declared sqltype.Type) string { return d.Cast(column, declared) }
+	return d
+}
+
+var duckTypes = map[sqltype.Kind]string{
+	sqltype.Bool: "BOOLEAN", sqltype.Int2: "SMALLINT", sqltype.Int4: "INTEGER", sqltype.Int8: "BIGINT",
+	sqltype.Float4: "FLOAT", sqltype.Float8: "DOUBLE", sqltype.Varchar: "VARCHAR", sqltype.Text: "VARCHAR",
+	sqltype.UUID: "UUID", sqltype.Date: "DATE", sqltype.Timestamp: "TIMESTAMP", sqltype.Timestamptz: "TIMESTAMPTZ",
+	sqltype.Interval: "INTERVAL",
+}
+
+func duckType(t sqltype.Type) string {
+	if t.Kind == sqltype.Numeric {
+		return "DECIMAL(" + strconv.Itoa(t.Precision) + "," + strconv.Itoa(t.Scale) + ")"
+	}
+	return duckTypes[t.Kind]
+}
+
+var duckOps = StandardOps(map[tree.Op]Spelling{
+	tree.Like:       {Write: duckLike},
+	tree.LikeEscape: scalar("pg_like_escape"),
+	tree.Greatest:   Template("greatest({*})"),
+	tree.Least:      Template("least({*})"),
+	tree.Cast:       {Write: duckCast},
+
+	tree.Add:   {Write: func(c Call) string { return duckSum(c, "+") }},
+	tree.Sub:   {Write: func(c Call) string { return duckSum(c, "-") }},
+	tree.Mul:   {Write: duckProduct},
+	tree.Div:   {Write: duckQuotient},
+	tree.Mod:   {Write: func(c Call) string { return duckSum(c, "%") }},
+	tree.Neg:   Template("(- {0})"),
+	tree.Abs:   Template("abs({0})"),
+	tree.Sign:  Template("CAST(sign({0}) AS {type})"),
+	tree.Ceil:  Template("CAST(ceil({0}) AS {type})"),
+	tree.Floor: Template("CAST(floor({0}) AS {type})"),
+	tree.Round: {Write: func(c Call) string { return duckRound(c, "round", "round_even({0}, 0)") }},
+	tree.Trunc: {Write: func(c Call) string { return duckRound(c, "trunc", "trunc({0})") }},
+	tree.Power: scalar("pg_power"),
+	tree.Sqrt:  Template("sqrt({0})"),
+	tree.Exp:   Template("exp({0})"),
+	tree.Ln:    Template("ln({0})"),
+	tree.Log10: Template("log10({0})"),
+
+	tree.ConcatWith: Template("concat_ws({*})"),
+	tree.Lower:      Template("lower({0})"),
+	// DuckDB alone maps ß to a capital.
+	tree.Upper:       Template("CASE WHEN contains({0}, 'ß') THEN pg_upper({0}) ELSE upper({0}) END"),
+	tree.Length:      Template("CAST(length({0}) AS {type})"),
+	tree.OctetLength: Template("CAST(strlen({0}) AS {type})"),
+	tree.Substring:   {Write: duckSubstring},
+	tree.Left:        Template("left({*})"),
+	tree.Right:       Template("right({*})"),
+	tree.Trim:        Template("trim({*})"),
+	tree.TrimLeft:    Template("ltrim({*})"),
+	tree.TrimRight:   Template("rtrim({*})"),
+	tree.PadLeft:     Template("CASE WHEN {2} = '' THEN left({0}, CASE WHEN {1} < 0 THEN 0 ELSE {1} END) ELSE lpad({*}) END"),
+	tree.PadRight:    Template("CASE WHEN {2} = '' THEN left({0}, CASE WHEN {1} < 0 THEN 0 ELSE {1} END) ELSE rpad({*}) END"),
+	tree.Replace:     Template("replace({*})"),
+	tree.Position:    Template("CAST(strpos({*}) AS {type})"),
+	tree.SplitPart:   scalar("pg_split_part"),
+	tree.StartsWith:  Template("starts_with({*})"),
+	tree.Repeat:      Template("repeat({*})"),
+	tree.MD5:         Template("md5({0})"),
+
+	tree.ToLocal:   {Write: func(c Call) string { return duckShift(c, "(CAST({0} AS TIMESTAMP) + {1})") }},
+	tree.ToInstant: {Write: func(c Call) string { return duckShift(c, "CAST({0} - {1} AS TIMESTAMPTZ)") }},
+	tree.DateTrunc: Template("date_trunc('{unit}', {0})"),
+	tree.Extract:   {Write: duckExtract},
+	tree.MakeDate:  scalar("pg_make_date"),
+})
+
+// scalar calls a function of package scalar, which takes and returns text.
+func scalar(name string) Spelling {
+	return Spelling{Write: func(c Call) string { return c.scalar(name) }}
+}
+
+func (c Call) scalar(name string, more ...string) string {
+	c.SQL = tree.Map(c.SQL, func(sql string) string { return "CAST(" + sql + " AS VARCHAR)" })
+	c.SQL = append(c.SQL, tree.Map(more, func(s string) string { return c.Bind(pgvalue.Text(s)) })...)
+	return c.Fill("CAST(" + name + "({*}) AS {type})")
+}
+
+// constant returns an argument's value, if it is a constant other than NULL.
+func (c Call) constant(i int) (string, bool) {
+	arg, ok := c.Args[i].(*tree.Const)
+	if !ok || arg.Value.Null {
+		return "", false
+	}
+	return arg.Value.Text, true
+}

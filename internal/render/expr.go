@@ -1,0 +1,180 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sutura-proxy/sutura-proxy/internal/pgvalue"
+	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
+	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
+	"github.com/sutura-proxy/sutura-proxy/internal/tree"
+)
+
+// writer renders one statement. It keeps its first error, so that its methods can return plain SQL.
+type writer struct {
+	dialect *Dialect
+	values  []pgvalue.Value
+	indexOf map[pgvalue.Value]int
+	guards  []*refusal.Error
+	aliases int
+	wanted  map[int]int // by column ID, how many of the nodes above read it
+	outer   []*block    // the blocks whose subqueries are being written
+	err     error
+}
+
+func (w *writer) fail(err error) string {
+	if w.err == nil {
+		w.err = err
+	}
+	return ""
+}
+
+func (w *writer) bind(v pgvalue.Value) string {
+	if v.Null {
+		return w.dialect.Cast("NULL", v.Type)
+	}
+	index, known := w.indexOf[v]
+	if !known {
+		index = len(w.values)
+		w.indexOf[v], w.values = index, append(w.values, v)
+	}
+	return w.dialect.Param(marker+strconv.Itoa(index)+marker, v.Type)
+}
+
+func (w *writer) expr(e tree.Expr, in *block) string {
+	switch e := e.(type) {
+	case tree.Column:
+		return w.column(e, in)
+	case *tree.Const:
+		return w.bind(e.Value)
+	case *tree.Call:
+		return w.call(e, in)
+	case *tree.Subquery:
+		return w.subquery(e, in)
+	case *tree.KeyEnforced:
+		if w.dialect.KeyEnforced != nil {
+			return w.dialect.KeyEnforced(e, w.bind)
+		}
+	}
+	return "false"
+}
+
+func (w *writer) exprs(list []tree.Expr, in *block) []string {
+	return tree.Map(list, func(e tree.Expr) string { return w.expr(e, in) })
+}
+
+func (w *writer) column(c tree.Column, in *block) string {
+	if sql, ok := in.columns[c.ID]; ok {
+		return sql
+	}
+	for _, outer := range slices.Backward(w.outer) {
+		if sql, ok := outer.columns[c.ID]; ok {
+			return sql
+		}
+	}
+	return w.fail(fmt.Errorf("render: no relation provides column %d", c.ID))
+}
+
+func (w *writer) call(c *tree.Call, in *block) string {
+	if !w.dialect.Evaluates(c) {
+		return w.fail(fmt.Errorf("render: %s cannot evaluate %s", w.dialect.Name, c.Op))
+	}
+	args := w.exprs(c.Args, in)
+	if c.Op == tree.Guard {
+		args = append(args, w.bind(pgvalue.Text(guardToken(len(w.guards), c.Refusal))))
+		w.guards = append(w.guards, c.Refusal)
+	}
+	sql := w.dialect.Ops[c.Op].Write(Call{Call: c, SQL: args, Bind: w.bind, Dialect: w.dialect})
+	if len(sql) > maxSQL {
+		return w.fail(refusal.New(refusal.StatementTooComplex, "an expression is too large once it is written out"))
+	}
+	return sql
+}
+
+func (w *writer) subquery(s *tree.Subquery, in *block) string {
+	w.outer = append(w.outer, in)
+	done := w.want(tree.Reads(s.Result))
+	inner, result := w.rel(s.Rel), "1"
+	if s.Result != nil {
+		inner = w.open(inner)
+		result = w.expr(s.Result, inner)
+	}
+	done()
+	w.outer = w.outer[:len(w.outer)-1]
+	switch s.Kind {
+	case tree.Exists:
+		return "EXISTS (" + inner.selecting(nil) + ")"
+	case tree.Any:
+		test := w.dialect.Ordered(w.expr(s.Test, in), s.Test.Type())
+		return "(" + test + " " + s.Op.String() + " ANY (" + inner.selecting([]string{result}) + "))"
+	case tree.Scalar:
+	}
+	return "(" + inner.selecting([]string{result}) + ")"
+}
+
+// agg writes a filter as a CASE around the argument. Unlike FILTER, that works everywhere and keeps
+// the argument from being evaluated on the other rows.
+func (w *writer) agg(a tree.Agg, in *block) string {
+	input := a.Input()
+	if input == nil {
+		return "count(*)"
+	}
+	arg := w.expr(input, in)
+	if a.Func == tree.Min || a.Func == tree.Max {
+		arg = w.dialect.Ordered(arg, input.Type())
+	}
+	if a.Distinct {
+		arg = "DISTINCT " + arg
+	}
+	return w.dialect.Aggregate(a.Func, input.Type()) + "(" + arg + ")"
+}
+
+// aggregated gives an aggregate's result its type, since systems differ in what a sum of integers is.
+func (w *writer) aggregated(sql string, a tree.Agg) string {
+	if a.Func == tree.Sum && a.Arg.Type().Kind.IsInteger() {
+		return w.dialect.Cast(sql, a.Type())
+	}
+	return sql
+}
+
+func (w *writer) order(keys []tree.SortKey, in *block) string {
+	return strings.Join(tree.Map(keys, func(k tree.SortKey) string {
+		sql := w.dialect.Ordered(w.expr(k.Expr, in), k.Expr.Type())
+		if k.Descending {
+			sql += " DESC"
+		}
+		if k.NullsFirst {
+			return sql + " NULLS FIRST"
+		}
+		return sql + " NULLS LAST"
+	}), ", ")
+}
+
+func (w *writer) windowCall(c tree.WindowCall, in *block) string {
+	var over []string
+	if len(c.Partition) > 0 {
+		over = append(over, "PARTITION BY "+strings.Join(w.exprs(c.Partition, in), ", "))
+	}
+	if len(c.Order) > 0 {
+		over = append(over, "ORDER BY "+w.order(c.Order, in))
+	}
+	if c.Frame != nil {
+		over = append(over, c.Frame.Mode+" BETWEEN "+w.bound(c.Frame.Start, in)+" AND "+w.bound(c.Frame.End, in))
+	}
+	window := " OVER (" + strings.Join(over, " ") + ")"
+	if c.Func == "" {
+		return w.aggregated(w.agg(c.Agg, in)+window, c.Agg)
+	}
+	return w.dialect.Cast(string(c.Func)+"("+strings.Join(w.exprs(c.Args, in), ", ")+")"+window, c.Column.T)
+}
+
+func (w *writer) bound(b tree.Bound, in *block) string {
+	if b.Offset == nil {
+		return b.Words
+	}
+	return w.expr(b.Offset, in) + " " + b.Words
+}
+
+func asItIs(sql string, _ sqltype.Type) string { return sql }

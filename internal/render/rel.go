@@ -1,0 +1,167 @@
+package render
+
+import (
+	"errors"
+	"maps"
+	"strings"
+
+	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
+	"github.com/sutura-proxy/sutura-proxy/internal/tree"
+)
+
+// query writes a complete SELECT. Its columns take the names of as, where that is given.
+func (w *writer) query(q tree.Query, output func(string, sqltype.Type) string, as ...tree.Column) string {
+	defer w.want(q.Output)()
+	b := w.rel(q.Rel)
+	list := make([]string, len(q.Output))
+	for i, column := range q.Output {
+		list[i] = output(w.column(column, b), column.T)
+		if as != nil {
+			list[i] += " AS " + columnName(as[i].ID)
+		}
+	}
+	return b.selecting(list)
+}
+
+func (w *writer) rel(r tree.Rel) *block {
+	defer w.want(tree.Reads(tree.Exprs(r)...))()
+	switch r := r.(type) {
+	case *tree.Table:
+		return w.table(r)
+	case *tree.Values:
+		return w.rows(r)
+	case *tree.Series:
+		args := strings.Join(w.exprs([]tree.Expr{r.Start, r.Stop, r.Step}, &block{}), ", ")
+		return w.derived("SELECT unnest(generate_series("+args+")) AS "+columnName(r.Column.ID), []int{r.Column.ID})
+	case *tree.Filter:
+		b := w.open(w.rel(r.In))
+		b.where = append(b.where, w.exprs(tree.Conjuncts(r.Cond), b)...)
+		return b
+	case *tree.Extend:
+		return w.extend(w.open(w.rel(r.In)), r.Defs)
+	case *tree.Join:
+		return w.join(r)
+	case *tree.Aggregate:
+		return w.aggregate(r)
+	case *tree.Sort:
+		return w.sort(r)
+	case *tree.Window:
+		b := w.open(w.rel(r.In))
+		for _, call := range r.Calls {
+			b.columns[call.Column.ID], b.sealed = w.windowCall(call, b), true
+		}
+		return b
+	case *tree.SetOp:
+		left, right := w.query(r.Left, asItIs, r.Columns...), w.query(r.Right, asItIs, r.Columns...)
+		return w.derived("("+left+") "+string(r.Kind)+" ("+right+")", idsOf(r.Columns))
+	case *tree.View:
+	}
+	w.fail(errors.New("render: a view was not planned"))
+	return &block{columns: map[int]string{}}
+}
+
+func idsOf(columns []tree.Column) []int {
+	return tree.Map(columns, func(c tree.Column) int { return c.ID })
+}
+
+// table shows the dialect only the fields that are read.
+func (w *writer) table(t *tree.Table) *block {
+	read := &tree.Table{Name: t.Name}
+	for _, field := range t.Fields {
+		if w.wanted[field.Column.ID] > 0 {
+			read.Fields = append(read.Fields, field)
+		}
+	}
+	from, err := w.dialect.Table(read, w.bind)
+	if err != nil {
+		w.fail(err)
+	}
+	alias := w.alias()
+	b := &block{from: from + " " + alias, columns: map[int]string{}}
+	for _, field := range read.Fields {
+		b.columns[field.Column.ID] = w.dialect.Field(read, alias+"."+Quote(field.Name), field.Column.T)
+	}
+	return b
+}
+
+func (w *writer) rows(v *tree.Values) *block {
+	if len(v.Columns) == 0 {
+		return &block{columns: map[int]string{}}
+	}
+	rows := tree.Map(v.Rows, func(row []tree.Expr) string { return "(" + strings.Join(w.exprs(row, &block{}), ", ") + ")" })
+	b := w.derived("VALUES "+strings.Join(rows, ", "), idsOf(v.Columns))
+	b.from += " (" + strings.Join(tree.Map(idsOf(v.Columns), columnName), ", ") + ")"
+	return b
+}
+
+func (w *writer) extend(b *block, defs []tree.Def) *block {
+	for _, def := range defs {
+		column, renames := def.Expr.(tree.Column)
+		_, own := b.columns[column.ID]
+		b.columns[def.Column.ID] = w.expr(def.Expr, b)
+		b.sealed = b.sealed || !renames || !own
+	}
+	return b
+}
+
+func (w *writer) join(j *tree.Join) *block {
+	left := w.rel(j.Left)
+	if left.sealed || left.from == "" || j.Kind == tree.FullJoin && len(left.where) > 0 {
+		left = w.wrap(left)
+	}
+	right := w.rel(j.Right)
+	if right.sealed || right.from == "" || right.joined || len(right.where) > 0 {
+		right = w.wrap(right)
+	}
+	maps.Copy(left.columns, right.columns)
+	on := "true"
+	if j.On != nil {
+		on = w.expr(j.On, left)
+	}
+	left.from, left.joined = left.from+" "+string(j.Kind)+" "+right.from+" ON "+on, true
+	return left
+}
+
+func (w *writer) aggregate(a *tree.Aggregate) *block {
+	keyColumns := tree.Map(a.Keys, func(d tree.Def) tree.Column { return d.Column })
+	defer w.want(keyColumns)()
+	in := w.extend(w.open(w.rel(a.In)), a.Keys)
+	// Grouping sets tell their keys apart by name, so each needs one of its own.
+	if in.sealed || a.Sets != nil {
+		in = w.wrap(in)
+	}
+	keys := tree.Map(keyColumns, func(c tree.Column) string { return in.columns[c.ID] })
+	out := &block{from: in.from, where: in.where, columns: map[int]string{}, sealed: true, total: len(keys) == 0}
+	for i, column := range keyColumns {
+		out.columns[column.ID] = keys[i]
+	}
+	for i, column := range a.Absent {
+		out.columns[column.ID] = w.dialect.Cast("grouping("+keys[i]+")", column.T)
+	}
+	for _, agg := range a.Aggs {
+		out.columns[agg.Column.ID] = w.aggregated(w.agg(agg.Agg, in), agg.Agg)
+	}
+	if a.Sets != nil {
+		out.tail = " GROUP BY GROUPING SETS (" + strings.Join(tree.Map(a.Sets, func(set []int) string {
+			return "(" + strings.Join(tree.Map(set, func(i int) string { return keys[i] }), ", ") + ")"
+		}), ", ") + ")"
+	} else if len(keys) > 0 {
+		out.tail = " GROUP BY " + strings.Join(keys, ", ")
+	}
+	return out
+}
+
+func (w *writer) sort(s *tree.Sort) *block {
+	b := w.open(w.rel(s.In))
+	b.sealed = true
+	if len(s.Keys) > 0 {
+		b.tail = " ORDER BY " + w.order(s.Keys, b)
+	}
+	if s.Limit != nil {
+		b.tail += " LIMIT " + w.expr(s.Limit, b)
+	}
+	if s.Offset != nil {
+		b.tail += " OFFSET " + w.expr(s.Offset, b)
+	}
+	return b
+}

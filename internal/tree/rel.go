@@ -1,0 +1,229 @@
+package tree
+
+import "github.com/sutura-proxy/sutura-proxy/internal/sqltype"
+
+// Rel is a relation. Only Aggregate and SetOp hide the columns of their input.
+//
+//sumtype:decl
+type Rel interface{ isRel() }
+
+// Query is a whole statement. Its rows are in order when Rel is a Sort.
+type Query struct {
+	Rel    Rel
+	Output []Column
+}
+
+// Types lists the types of the answer's columns.
+func (q *Query) Types() []sqltype.Type {
+	types := make([]sqltype.Type, len(q.Output))
+	for i, column := range q.Output {
+		types[i] = column.T
+	}
+	return types
+}
+
+// Def gives an expression a column.
+type Def struct {
+	Column Column
+	Expr   Expr
+}
+
+// Values is a list of rows.
+type Values struct {
+	Columns []Column
+	Rows    [][]Expr
+}
+
+// Series is generate_series over bigints or timestamps.
+type Series struct {
+	Column            Column
+	Start, Stop, Step Expr
+}
+
+// Filter keeps the rows for which Cond is true.
+type Filter struct {
+	In   Rel
+	Cond Expr
+}
+
+// Extend adds columns. A definition reads only the columns of In.
+type Extend struct {
+	In   Rel
+	Defs []Def
+}
+
+// JoinKind is a join's keyword.
+type JoinKind string
+
+// The joins. A right join is a left join with its sides swapped.
+const (
+	InnerJoin JoinKind = "JOIN"
+	LeftJoin  JoinKind = "LEFT JOIN"
+	FullJoin  JoinKind = "FULL JOIN"
+)
+
+// Join pairs rows. A nil On pairs all of them.
+type Join struct {
+	Kind        JoinKind
+	Left, Right Rel
+	On          Expr
+}
+
+// Aggregate groups rows.
+type Aggregate struct {
+	In   Rel
+	Keys []Def
+	Sets [][]int // grouping sets, as indexes into Keys; nil for a plain GROUP BY
+	Aggs []AggDef
+	// Absent[i] is 1 on the rows of a set that leaves out Keys[i], else 0. Only where Sets is not nil.
+	Absent []Column
+}
+
+// AggFunc is the closed set of aggregates. Averages and ratios are built from these.
+type AggFunc uint8
+
+// The aggregates. The planner must say how each one merges.
+const (
+	Count AggFunc = iota
+	Sum
+	Min
+	Max
+)
+
+// Agg is a call of an aggregate.
+type Agg struct {
+	Func     AggFunc
+	Distinct bool
+	Arg      Expr // nil for count(*)
+	Filter   Expr // may be nil
+}
+
+// AggDef gives an aggregate a column.
+type AggDef struct {
+	Column Column
+	Agg
+}
+
+// Type is the type that PostgreSQL gives the aggregate.
+func (a Agg) Type() sqltype.Type {
+	switch a.Func {
+	case Count:
+		return BigInt
+	case Sum:
+		t := a.Arg.Type()
+		if t.Kind == sqltype.Int2 || t.Kind == sqltype.Int4 {
+			return BigInt
+		}
+		if !t.Kind.IsFloat() {
+			return sqltype.Decimal(sqltype.MaxPrecision, t.Scale)
+		}
+	case Min, Max:
+	}
+	return a.Arg.Type()
+}
+
+// Input is what the aggregate reads from each row: NULL outside its filter, or nil if it counts all rows.
+func (a Agg) Input() Expr {
+	if a.Arg == nil && a.Filter != nil {
+		return When(a.Filter, Bool(true))
+	}
+	return When(a.Filter, a.Arg)
+}
+
+// Collect returns the column of aggs that computes agg, adding one if there is none.
+func Collect(aggs *[]AggDef, ids *IDs, agg Agg) Column {
+	for _, known := range *aggs {
+		if known.Agg.Equal(agg) {
+			return known.Column
+		}
+	}
+	column := ids.New(agg.Type())
+	*aggs = append(*aggs, AggDef{Column: column, Agg: agg})
+	return column
+}
+
+// Equal reports whether both compute the same.
+func (a Agg) Equal(b Agg) bool {
+	return a.Func == b.Func && a.Distinct == b.Distinct && Equal(a.Arg, b.Arg) && Equal(a.Filter, b.Filter)
+}
+
+// SortKey is one key of an ordering. NULL's place is always stated.
+type SortKey struct {
+	Expr       Expr
+	Descending bool
+	NullsFirst bool
+}
+
+// Sort orders rows, and may keep a slice of them.
+type Sort struct {
+	In            Rel
+	Keys          []SortKey
+	Limit, Offset Expr // bigints; may be nil
+}
+
+// Window adds the columns of window functions.
+type Window struct {
+	In    Rel
+	Calls []WindowCall
+}
+
+// WindowFunc is the standard name of a function that only a window can compute.
+type WindowFunc string
+
+// RowNumber numbers the rows of each partition.
+const RowNumber WindowFunc = "row_number"
+
+// WindowCall is Func(Args), or Agg where Func is empty, over a window.
+type WindowCall struct {
+	Column    Column
+	Func      WindowFunc
+	Args      []Expr
+	Agg       Agg
+	Partition []Expr
+	Order     []SortKey
+	Frame     *Frame // nil for the default
+}
+
+// Frame is the part of its partition that a window call reads.
+type Frame struct {
+	Mode       string // ROWS, RANGE or GROUPS
+	Start, End Bound
+}
+
+// Bound is one end of a frame.
+type Bound struct {
+	Offset Expr   // may be nil
+	Words  string // such as PRECEDING or CURRENT ROW
+}
+
+// SetKind is a set operation's keyword.
+type SetKind string
+
+// The set operations.
+const (
+	Union        SetKind = "UNION"
+	UnionAll     SetKind = "UNION ALL"
+	Intersect    SetKind = "INTERSECT"
+	IntersectAll SetKind = "INTERSECT ALL"
+	Except       SetKind = "EXCEPT"
+	ExceptAll    SetKind = "EXCEPT ALL"
+)
+
+// SetOp combines two queries, whose outputs have the types of Columns.
+type SetOp struct {
+	Kind        SetKind
+	Left, Right Query
+	Columns     []Column
+}
+
+func (*Table) isRel()     {}
+func (*View) isRel()      {}
+func (*Values) isRel()    {}
+func (*Series) isRel()    {}
+func (*Filter) isRel()    {}
+func (*Extend) isRel()    {}
+func (*Join) isRel()      {}
+func (*Aggregate) isRel() {}
+func (*Sort) isRel()      {}
+func (*Window) isRel()    {}
+func (*SetOp) isRel()     {}
