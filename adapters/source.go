@@ -41,6 +41,7 @@ type Capabilities struct {
 	Dialect       *render.Dialect
 	Impersonation bool // it can run a leg as the caller
 	NeedsWorker   bool // its legs run in a worker process, which admission reserves
+	FoldsCase     bool // it finds a column by its name in any letter case
 }
 
 // Bounds are the resources that one call may use.

@@ -45,7 +45,7 @@ func Open(config Config) (*Source, error) {
 
 // Capabilities implements adapters.Source.
 func (s *Source) Capabilities() adapters.Capabilities {
-	return adapters.Capabilities{Dialect: s.dialect, NeedsWorker: true}
+	return adapters.Capabilities{Dialect: s.dialect, NeedsWorker: true, FoldsCase: true}
 }
 
 // Run implements adapters.Source.

@@ -10,12 +10,14 @@ import (
 	"github.com/sutura-proxy/sutura-proxy/adapters"
 	"github.com/sutura-proxy/sutura-proxy/internal/identity"
 	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
+	"github.com/sutura-proxy/sutura-proxy/internal/render"
 	"github.com/sutura-proxy/sutura-proxy/internal/rows"
 )
 
 // Source is one database of one server.
 type Source struct {
-	pool *pool
+	dialect *render.Dialect
+	pool    *pool
 }
 
 var (
@@ -29,14 +31,14 @@ func Open(config Config) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Source{newPool(maxConnections, func(ctx context.Context, login identity.Login) (*pgconn.PgConn, error) {
+	return &Source{Dialect(), newPool(maxConnections, func(ctx context.Context, login identity.Login) (*pgconn.PgConn, error) {
 		return connect(ctx, server, login)
 	})}, nil
 }
 
 // Capabilities implements adapters.Source.
-func (*Source) Capabilities() adapters.Capabilities {
-	return adapters.Capabilities{Dialect: nil}
+func (s *Source) Capabilities() adapters.Capabilities {
+	return adapters.Capabilities{Dialect: s.dialect}
 }
 
 // Run implements adapters.Source.

@@ -26,7 +26,6 @@ func StandardOps(own map[tree.Op]Spelling) map[tree.Op]Spelling {
 		tree.In:       {Write: in},
 		tree.Case:     {Write: choice},
 		tree.Coalesce: Template("coalesce({*})"),
-		tree.NullIf:   Template("nullif({*})"),
 		tree.Concat:   infix(" || "),
 		// A cast that fails names its input, which is how the guard's token reaches the error.
 		tree.Guard: Template("CAST(CASE WHEN {0} THEN {1} ELSE 'true' END AS boolean)"),

@@ -1,5 +1,7 @@
 package tree
 
+import "slices"
+
 // Op is an operator or function, with PostgreSQL's meaning. No Op depends on a session's settings.
 type Op struct {
 	name   string
@@ -11,7 +13,7 @@ type traits uint8
 
 const (
 	strict traits = 1 << iota // NULL when any argument is NULL
-	total                     // never fails, so it may run on rows that a guard would have skipped
+	total                     // fails only by overflow, so it may run on rows that a condition would have skipped
 )
 
 func (op Op) String() string { return op.name }
@@ -19,8 +21,21 @@ func (op Op) String() string { return op.name }
 // Strict reports whether the result is NULL whenever an argument is.
 func (op Op) Strict() bool { return op.traits&strict != 0 }
 
-// Total reports whether the call succeeds on every input.
-func (op Op) Total() bool { return op.traits&total != 0 }
+// MayFail reports whether e holds a call that some inputs make fail, such as a division.
+func MayFail(e Expr) bool {
+	return Has(e, func(part Expr) bool {
+		call, ok := part.(*Call)
+		switch {
+		case !ok || call.Op.traits&total != 0:
+			return false
+		case call.Op == Cast:
+			return call.Args[0].Type().Kind.IsText() && !call.T.Kind.IsText()
+		case call.Op == Div || call.Op == Mod || call.Op == Like || call.Op == Substring || call.Op == SplitPart:
+			return slices.ContainsFunc(call.Args[1:], func(arg Expr) bool { return !IsConstant(arg) })
+		}
+		return true
+	})
+}
 
 // Ops lists every Op.
 var Ops []Op
@@ -54,7 +69,6 @@ var (
 var (
 	Case     = declare("case", total) // pairs of a condition and a result, then the ELSE
 	Coalesce = declare("coalesce", total)
-	NullIf   = declare("nullif", total)
 	Greatest = declare("greatest", total)
 	Least    = declare("least", total)
 	Cast     = declare("cast", strict)
@@ -62,18 +76,18 @@ var (
 
 // Arithmetic. A numeric result is rounded to the scale of the call's type.
 var (
-	Add   = declare("+", strict)
-	Sub   = declare("-", strict)
-	Mul   = declare("*", strict)
+	Add   = declare("+", strict|total)
+	Sub   = declare("-", strict|total)
+	Mul   = declare("*", strict|total)
 	Div   = declare("/", strict)
 	Mod   = declare("%", strict)
-	Neg   = declare("negate", strict)
-	Abs   = declare("abs", strict)
-	Sign  = declare("sign", strict)
-	Ceil  = declare("ceil", strict)
-	Floor = declare("floor", strict)
-	Round = declare("round", strict)
-	Trunc = declare("trunc", strict)
+	Neg   = declare("negate", strict|total)
+	Abs   = declare("abs", strict|total)
+	Sign  = declare("sign", strict|total)
+	Ceil  = declare("ceil", strict|total)
+	Floor = declare("floor", strict|total)
+	Round = declare("round", strict|total)
+	Trunc = declare("trunc", strict|total)
 	Power = declare("power", strict)
 	Sqrt  = declare("sqrt", strict)
 	Exp   = declare("exp", strict)
@@ -90,14 +104,14 @@ var (
 	Length      = declare("length", strict|total)
 	OctetLength = declare("octet_length", strict|total)
 	Substring   = declare("substr", strict)
-	Left        = declare("left", strict)
-	Right       = declare("right", strict)
+	Left        = declare("left", strict|total)
+	Right       = declare("right", strict|total)
 	Trim        = declare("btrim", strict|total)
 	TrimLeft    = declare("ltrim", strict|total)
 	TrimRight   = declare("rtrim", strict|total)
-	PadLeft     = declare("lpad", strict)
-	PadRight    = declare("rpad", strict)
-	Replace     = declare("replace", strict)
+	PadLeft     = declare("lpad", strict|total)
+	PadRight    = declare("rpad", strict|total)
+	Replace     = declare("replace", strict|total)
 	Position    = declare("strpos", strict|total)
 	SplitPart   = declare("split_part", strict)
 	StartsWith  = declare("starts_with", strict|total)
@@ -110,7 +124,7 @@ var (
 	ToLocal   = declare("to_local", strict|total)   // timestamptz to timestamp
 	ToInstant = declare("to_instant", strict|total) // timestamp to timestamptz
 	DateTrunc = declare("date_trunc", strict|total)
-	Extract   = declare("extract", strict) // a bigint
+	Extract   = declare("extract", strict|total) // a bigint
 	MakeDate  = declare("make_date", strict)
 )
 

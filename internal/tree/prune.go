@@ -1,7 +1,7 @@
 package tree
 
 // Prune drops the definitions that q's answer does not depend on. It also returns the columns that
-// are still read.
+// are still read. A View stays as it is.
 func Prune(q Query) (Query, ColumnSet) {
 	live := ColumnSet{}
 	return live.pruneQuery(q), live
@@ -33,12 +33,7 @@ func (s ColumnSet) prune(r Rel) Rel {
 		r = &pruned
 	case *SetOp:
 		return &SetOp{node.Kind, s.pruneQuery(node.Left), s.pruneQuery(node.Right), node.Columns}
-	case *View:
-		return &View{node.Name, Map(node.Facts, func(f Fact) Fact {
-			f.Dimensions = keep(f.Dimensions, func(d Def) bool { return s[d.Column.ID] })
-			return f
-		})}
-	case *Table, *Values, *Series, *Filter, *Join, *Sort:
+	case *Table, *View, *Values, *Series, *Filter, *Join, *Sort:
 	}
 	return Mapper{Rel: s.prune}.Node(Mapper{Expr: s.pruneExpr}.Node(r))
 }

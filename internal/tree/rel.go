@@ -1,6 +1,10 @@
 package tree
 
-import "github.com/sutura-proxy/sutura-proxy/internal/sqltype"
+import (
+	"slices"
+
+	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
+)
 
 // Rel is a relation. Only Aggregate and SetOp hide the columns of their input.
 //
@@ -182,6 +186,18 @@ type WindowCall struct {
 	Partition []Expr
 	Order     []SortKey
 	Frame     *Frame // nil for the default
+}
+
+// Equal reports whether both compute the same.
+func (w WindowCall) Equal(other WindowCall) bool {
+	sameKey := func(a, b SortKey) bool {
+		return Equal(a.Expr, b.Expr) && a.Descending == b.Descending && a.NullsFirst == b.NullsFirst
+	}
+	sameBound := func(a, b Bound) bool { return a.Words == b.Words && Equal(a.Offset, b.Offset) }
+	a, b := w.Frame, other.Frame
+	sameFrame := a == b || a != nil && b != nil && a.Mode == b.Mode && sameBound(a.Start, b.Start) && sameBound(a.End, b.End)
+	return sameFrame && w.Func == other.Func && w.Agg.Equal(other.Agg) && slices.EqualFunc(w.Args, other.Args, Equal) &&
+		slices.EqualFunc(w.Partition, other.Partition, Equal) && slices.EqualFunc(w.Order, other.Order, sameKey)
 }
 
 // Frame is the part of its partition that a window call reads.

@@ -44,6 +44,13 @@ type Fact struct {
 	Measures   []Measure
 }
 
+// Exprs lists the fact's expressions, which read its models' columns.
+func (f Fact) Exprs() []Expr {
+	var exprs []Expr
+	Mapper{Expr: func(e Expr) Expr { exprs = append(exprs, e); return e }}.Fact(f)
+	return exprs
+}
+
 // Lookup is a many-to-one step. A row without a match is kept, and reads NULLs.
 type Lookup struct {
 	From, To *Model

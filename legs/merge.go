@@ -1,0 +1,132 @@
+package legs
+
+import (
+	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
+	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
+	"github.com/sutura-proxy/sutura-proxy/internal/tree"
+)
+
+// merge rewrites a grouping of a view's source rows into one of its partial states.
+func (p *planner) merge(groups *tree.Aggregate) tree.Rel {
+	if p.runs(WithoutTimeBuckets) {
+		groups = p.bucketTimes(groups)
+	}
+	view, joined := viewBelow(groups)
+	m := merger{planner: p, states: map[int]tree.Column{}, weight: p.ids.New(tree.BigInt), joined: joined}
+	facts := tree.Map(view.Facts, func(f tree.Fact) *factPlan {
+		return p.planFact(f, m.states)
+	})
+	for _, agg := range groups.Aggs {
+		m.add(agg)
+	}
+	partial := union(tree.Map(facts, func(f *factPlan) tree.Query { return f.finish(m.weight, m.weighted) }))
+
+	var once tree.Expr
+	if joined && len(groups.Aggs) > 0 {
+		partial, once = m.countOnce(partial, view.Name)
+	}
+	merged := withView(*groups, partial)
+	merged.Aggs = m.aggs
+	return tree.With(tree.Where(tree.Below(merged, p.split), once), m.results...)
+}
+
+// merger rewrites aggregates of source rows as aggregates of partial rows.
+type merger struct {
+	*planner
+	states   map[int]tree.Column // by a measure's column ID, where a leg aggregates it
+	weight   tree.Column         // how many source rows a partial row stands for
+	weighted bool                // an aggregate reads the weight
+	joined   bool
+	aggs     []tree.AggDef
+	results  []tree.Def // the original aggregates' columns
+}
+
+func (m *merger) add(agg tree.AggDef) {
+	var result tree.Expr
+	arg, _ := agg.Arg.(tree.Column)
+	if state, ok := m.states[arg.ID]; ok {
+		result = m.ofStates(agg.Agg, state)
+	} else {
+		result = m.ofRows(agg.Agg)
+	}
+	m.results = append(m.results, tree.Def{Column: agg.Column, Expr: tree.CastTo(result, agg.Column.T)})
+}
+
+func (m *merger) collect(agg tree.Agg) tree.Column { return tree.Collect(&m.aggs, &m.ids, agg) }
+
+// ofStates merges the results of the same aggregate over parts of the rows.
+func (m *merger) ofStates(agg tree.Agg, state tree.Expr) tree.Expr {
+	agg.Arg = state
+	switch agg.Func {
+	case tree.Count:
+		agg.Func = tree.Sum
+		return tree.Apply(tree.Coalesce, tree.BigInt, tree.CastTo(m.collect(agg), tree.BigInt), tree.Int(sqltype.Int8, 0))
+	case tree.Sum, tree.Min, tree.Max:
+	}
+	return m.collect(agg)
+}
+
+// ofRows aggregates a value that all the source rows of a partial row share.
+func (m *merger) ofRows(agg tree.Agg) tree.Expr {
+	if agg.Distinct {
+		return m.collect(agg)
+	}
+	switch agg.Func {
+	case tree.Count:
+		if agg.Arg == nil {
+			return m.ofStates(agg, m.rows())
+		}
+		return m.ofStates(agg, tree.When(tree.NotNull(agg.Arg), m.rows()))
+	case tree.Sum:
+		t, times := agg.Type(), agg.Type()
+		if t.Kind == sqltype.Numeric {
+			times = sqltype.Decimal(19, 0)
+		}
+		return m.ofStates(agg, tree.Apply(tree.Mul, t, tree.CastTo(agg.Arg, t), tree.CastTo(m.rows(), times)))
+	case tree.Min, tree.Max:
+	}
+	return m.collect(agg)
+}
+
+// rows is the weight, under which an outer join's padding row counts as one.
+func (m *merger) rows() tree.Expr {
+	m.weighted = true
+	if m.joined {
+		return tree.Apply(tree.Coalesce, tree.BigInt, m.weight, tree.Int(sqltype.Int8, 1))
+	}
+	return m.weight
+}
+
+// countOnce numbers the partial rows, and returns the guard that no group holds one twice.
+func (m *merger) countOnce(partial tree.Rel, view string) (numbered tree.Rel, guard tree.Expr) {
+	number := m.ids.New(tree.BigInt)
+	all, different := m.collect(tree.Agg{Func: tree.Count, Arg: number}), m.collect(tree.Agg{Func: tree.Count, Distinct: true, Arg: number})
+	return &tree.Window{In: partial, Calls: []tree.WindowCall{{Column: number, Func: tree.RowNumber}}},
+		tree.Unless(tree.Test(tree.Gt, all, different), refusal.New(refusal.JoinRepeatsRows, "the join would count rows of view %q twice in one group", view))
+}
+
+// union puts several facts' partial rows together. Each has NULL for the others' measures.
+func union(facts []tree.Query) tree.Rel {
+	if len(facts) == 1 {
+		return facts[0].Rel
+	}
+	var columns []tree.Column
+	seen := tree.ColumnSet{}
+	for _, fact := range facts {
+		_, own := partition(fact.Output, func(c tree.Column) bool { return seen[c.ID] })
+		columns = append(columns, own...)
+		seen.Add(own...)
+	}
+	var all tree.Rel
+	for _, fact := range facts {
+		has := tree.ColumnSet{}
+		has.Add(fact.Output...)
+		_, lacks := partition(columns, func(c tree.Column) bool { return has[c.ID] })
+		padded := tree.With(fact.Rel, tree.Map(lacks, func(c tree.Column) tree.Def { return tree.Def{Column: c, Expr: tree.Null(c.T)} })...)
+		if all != nil {
+			padded = &tree.SetOp{Kind: tree.UnionAll, Left: tree.Query{Rel: all, Output: columns}, Right: tree.Query{Rel: padded, Output: columns}, Columns: columns}
+		}
+		all = padded
+	}
+	return all
+}

@@ -1,0 +1,143 @@
+// Package legs plans a bound statement into legs, each for one source, and one step that combines them.
+// It does no I/O.
+//
+// One mechanism answers every statement. Below each grouping of a view, the view's source rows are
+// replaced by partial states, grouped by every dimension that the statement reads, and the grouping
+// merges those states:
+//
+//	Aggregate region: sum(price)         Aggregate region: sum(state)
+//	└ View orders                  →     └ Left join on custkey
+//	                                       ├ fact leg:   custkey, sum(price) AS state, grouped
+//	                                       └ lookup leg: custkey, region
+//
+// Everything else here is a pass that only shrinks what the legs return, so the answer with all
+// passes off is an oracle for them.
+package legs
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/sutura-proxy/sutura-proxy/internal/tree"
+	"github.com/sutura-proxy/sutura-proxy/semantic"
+)
+
+// Source is what the planner knows about a source.
+type Source interface {
+	// Evaluates reports whether the source computes a call exactly as PostgreSQL does.
+	Evaluates(*tree.Call) bool
+}
+
+// Passes is the set of passes that are switched off. The zero value runs them all.
+type Passes uint8
+
+// The passes, in the order that they run.
+const (
+	WithoutFilterPushdown Passes = 1 << iota
+	WithoutTimeRanges
+	WithoutWholePushdown
+	WithoutTimeBuckets
+	WithoutFusedModels
+
+	NoPasses Passes = 1<<iota - 1
+)
+
+// Plan is how to answer a statement.
+type Plan struct {
+	Legs    []Leg
+	Combine *tree.Query // over the legs' tables; nil when the one leg is the answer
+	Pulled  []string    // what was left to the combiner, and why. No note holds a value.
+}
+
+// Leg is the part of a plan that one source runs.
+type Leg struct {
+	Source string
+	Role   string // for EXPLAIN
+	Query  tree.Query
+	Table  *tree.Table // that holds its rows in the combiner
+}
+
+type planner struct {
+	sources map[string]Source
+	off     Passes
+	ids     tree.IDs
+	read    tree.ColumnSet
+	plan    Plan
+}
+
+// Make plans a statement. The sources must include those of all the catalog's models.
+func Make(statement *semantic.Query, sources map[string]Source, off Passes) Plan {
+	p := &planner{sources: sources, off: off, ids: statement.IDs}
+	q := statement.Tree
+	if p.runs(WithoutFilterPushdown) {
+		q.Rel = pushFilters(q.Rel, nil)
+	}
+	if p.runs(WithoutTimeRanges) {
+		q.Rel = mapFacts(q.Rel, timeRanges)
+	}
+	q, p.read = tree.Prune(q)
+	q.Rel = mapFacts(q.Rel, func(f tree.Fact) tree.Fact { return onlyRead(f, p.read) })
+
+	if pushed, ok := p.whole(q.Rel); ok {
+		p.leg(pushed.source, "the whole question", tree.Query{Rel: pushed.rel, Output: q.Output})
+		return p.plan
+	}
+	p.plan.Combine = &tree.Query{Rel: p.split(q.Rel), Output: q.Output}
+	return p.plan
+}
+
+// split replaces each view below r by legs.
+func (p *planner) split(r tree.Rel) tree.Rel {
+	if pushed, ok := p.whole(r); ok {
+		return p.leg(pushed.source, "a whole grouping", tree.Query{Rel: pushed.rel, Output: p.outputs(r)})
+	}
+	if groups, ok := r.(*tree.Aggregate); ok {
+		if view, _ := viewBelow(groups); view != nil {
+			return p.merge(groups)
+		}
+	}
+	return tree.Below(r, p.split)
+}
+
+func (p *planner) runs(pass Passes) bool { return p.off&pass == 0 }
+
+// leg adds a leg, and returns the table that stands for it in the combiner.
+func (p *planner) leg(source, role string, q tree.Query) *tree.Table {
+	if len(q.Output) == 0 {
+		present := tree.Def{Column: p.ids.New(tree.Boolean), Expr: tree.Bool(true)}
+		q = tree.Query{Rel: tree.With(q.Rel, present), Output: []tree.Column{present.Column}}
+	}
+	table := &tree.Table{Name: []string{"leg" + strconv.Itoa(len(p.plan.Legs)+1)}}
+	for i, column := range q.Output {
+		table.Fields = append(table.Fields, tree.Field{Name: "f" + strconv.Itoa(i+1), Column: column})
+	}
+	p.plan.Legs = append(p.plan.Legs, Leg{Source: source, Role: role, Query: q, Table: table})
+	return table
+}
+
+func (p *planner) pulled(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(p.plan.Pulled, note) {
+		p.plan.Pulled = append(p.plan.Pulled, note)
+	}
+}
+
+// obstacle says why a source cannot be sent e, or is empty if it can.
+func (p *planner) obstacle(e tree.Expr, source string) (why string) {
+	tree.Visit(e, func(part tree.Expr) {
+		switch part := part.(type) {
+		case *tree.Const:
+			if part.Withheld {
+				why = "the catalog keeps its value out of the source"
+			}
+		case *tree.Call:
+			if !p.sources[source].Evaluates(part) {
+				why = fmt.Sprintf("source %s does not compute %s exactly", source, part.Op)
+			}
+		case *tree.Subquery:
+			why = "it has a subquery"
+		case tree.Column, *tree.KeyEnforced:
+		}
+	})
+	return why
+}

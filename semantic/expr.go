@@ -1,0 +1,266 @@
+package semantic
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"github.com/sutura-proxy/sutura-proxy/internal/pgvalue"
+	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
+	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
+	"github.com/sutura-proxy/sutura-proxy/internal/tree"
+)
+
+// clause binds a whole expression of a clause, and charges it to the statement.
+func (b *binder) clause(node *pg.Node, p place) tree.Expr {
+	e := b.expr(node, p)
+	b.spend(tree.Size(e))
+	return e
+}
+
+func (b *binder) exprs(nodes []*pg.Node, p place) []tree.Expr {
+	return tree.Map(nodes, func(node *pg.Node) tree.Expr { return b.expr(node, p) })
+}
+
+func (b *binder) expr(node *pg.Node, p place) tree.Expr {
+	e := b.exprOrArray(node, p)
+	if e.Type().Array {
+		return b.unsupported(locationOf(node), "an array outside ANY or ALL")
+	}
+	if size := tree.Size(e); size > maxWork {
+		b.spend(size)
+	}
+	if b.err != nil {
+		return b.fail(nowhere, b.err)
+	}
+	return e
+}
+
+func (b *binder) exprOrArray(node *pg.Node, p place) tree.Expr {
+	if b.err != nil {
+		return b.fail(nowhere, b.err)
+	}
+	switch n := node.Node.(type) {
+	case *pg.Node_AConst:
+		return b.literal(n.AConst)
+	case *pg.Node_ParamRef:
+		return b.param(n.ParamRef)
+	case *pg.Node_ColumnRef:
+		return b.columnRef(n.ColumnRef, p)
+	case *pg.Node_TypeCast:
+		return b.typeCast(n.TypeCast, p)
+	case *pg.Node_AExpr:
+		return b.operation(n.AExpr, p)
+	case *pg.Node_BoolExpr:
+		return b.logic(n.BoolExpr, p)
+	case *pg.Node_NullTest:
+		return negated(n.NullTest.Nulltesttype == pg.NullTestType_IS_NOT_NULL, b.isNull(b.expr(n.NullTest.Arg, p)))
+	case *pg.Node_BooleanTest:
+		return b.booleanTest(n.BooleanTest, p)
+	case *pg.Node_CaseExpr:
+		return b.choice(n.CaseExpr, p)
+	case *pg.Node_CoalesceExpr:
+		return b.oneOf(tree.Coalesce, b.exprs(n.CoalesceExpr.Args, p), n.CoalesceExpr.Location)
+	case *pg.Node_MinMaxExpr:
+		return b.oneOf(extremeOp(n.MinMaxExpr), b.exprs(n.MinMaxExpr.Args, p), n.MinMaxExpr.Location)
+	case *pg.Node_FuncCall:
+		return b.call(n.FuncCall, p)
+	case *pg.Node_SqlvalueFunction:
+		return b.sessionValue(n.SqlvalueFunction)
+	case *pg.Node_GroupingFunc:
+		return b.groupingCall(n.GroupingFunc, p)
+	case *pg.Node_SubLink:
+		return b.subquery(n.SubLink, p)
+	case *pg.Node_CollateClause:
+		return b.collate(n.CollateClause, p)
+	}
+	return b.unsupportedNode(node)
+}
+
+// value makes a constant that the caller wrote.
+func (b *binder) value(v pgvalue.Value, from written) *tree.Const {
+	if v.Type.Kind == sqltype.Numeric && v.Type.Precision == 0 && !v.Type.Array {
+		v.Type = sqltype.Decimal(1, 0)
+	}
+	constant := tree.Literal(v)
+	b.written[constant] = from
+	return constant
+}
+
+func (b *binder) parsed(t sqltype.Type, text string, from written) tree.Expr {
+	v, err := pgvalue.Parse(t, text, b.env.Clock)
+	if err != nil {
+		return b.fail(from.at, err)
+	}
+	return b.value(v, from)
+}
+
+func (b *binder) literal(c *pg.A_Const) tree.Expr {
+	from := written{at: c.Location}
+	switch v := c.Val.(type) {
+	case nil:
+		return b.value(pgvalue.Null(sqltype.Type{}), from)
+	case *pg.A_Const_Sval:
+		return b.value(pgvalue.Value{Text: v.Sval.Sval}, from)
+	case *pg.A_Const_Boolval:
+		return b.value(pgvalue.Bool(v.Boolval.Boolval), from)
+	case *pg.A_Const_Ival:
+		return b.value(pgvalue.Int(sqltype.Int4, int64(v.Ival.Ival)), from)
+	case *pg.A_Const_Fval:
+		// The parser leaves as text every number that is not a small integer.
+		for _, kind := range []sqltype.Kind{sqltype.Int4, sqltype.Int8} {
+			if n, err := pgvalue.Parse(sqltype.Of(kind), v.Fval.Fval, b.env.Clock); err == nil {
+				return b.value(n, from)
+			}
+		}
+		return b.parsed(anyNumeric, v.Fval.Fval, from)
+	}
+	return b.unsupported(c.Location, "a bit string")
+}
+
+const maxParams = 1<<16 - 1
+
+func (b *binder) param(ref *pg.ParamRef) tree.Expr {
+	n := int(ref.Number)
+	for b.describing && n <= maxParams && len(b.params) < n {
+		b.params = append(b.params, pgvalue.Null(sqltype.Type{}))
+	}
+	if n < 1 || n > len(b.params) {
+		return b.mistake(ref.Location, refusal.UndefinedParameter, "there is no parameter $%d", n)
+	}
+	return b.value(b.params[n-1], written{at: ref.Location, param: n})
+}
+
+func integerOf(e tree.Expr) (int64, bool) {
+	constant, ok := e.(*tree.Const)
+	if !ok || !constant.Type().Kind.IsInteger() {
+		return 0, false
+	}
+	n, err := strconv.ParseInt(constant.Value.Text, 10, 64)
+	return n, err == nil
+}
+
+// condition binds an expression that must be a boolean, as the argument of a clause or operator.
+func (b *binder) condition(node *pg.Node, p place, of string) tree.Expr {
+	e := b.expr(node, p)
+	if kind := e.Type().Kind; !implicit(kind, sqltype.Bool) {
+		return b.mistake(locationOf(node), refusal.DatatypeMismatch, "argument of %s must be type boolean, not type %s", of, kind)
+	}
+	return b.convert(e, tree.Boolean)
+}
+
+func negated(negate bool, cond tree.Expr) tree.Expr {
+	if negate {
+		return tree.Test(tree.Not, cond)
+	}
+	return cond
+}
+
+// isNull leaves an untyped parameter to get its type elsewhere.
+func (b *binder) isNull(e tree.Expr) tree.Expr {
+	if constant, ok := e.(*tree.Const); ok {
+		return tree.Bool(constant.Value.Null)
+	}
+	return tree.Test(tree.IsNull, e)
+}
+
+func (b *binder) logic(e *pg.BoolExpr, p place) tree.Expr {
+	op := map[pg.BoolExprType]tree.Op{pg.BoolExprType_AND_EXPR: tree.And, pg.BoolExprType_OR_EXPR: tree.Or, pg.BoolExprType_NOT_EXPR: tree.Not}[e.Boolop]
+	return tree.Test(op, tree.Map(e.Args, func(arg *pg.Node) tree.Expr { return b.condition(arg, p, strings.ToUpper(op.String())) })...)
+}
+
+func (b *binder) booleanTest(test *pg.BooleanTest, p place) tree.Expr {
+	arg := b.condition(test.Arg, p, "IS")
+	switch kind := test.Booltesttype; kind {
+	case pg.BoolTestType_IS_TRUE, pg.BoolTestType_IS_NOT_TRUE:
+		return negated(kind == pg.BoolTestType_IS_NOT_TRUE, tree.Test(tree.IsTrue, arg))
+	case pg.BoolTestType_IS_FALSE, pg.BoolTestType_IS_NOT_FALSE:
+		return negated(kind == pg.BoolTestType_IS_NOT_FALSE, tree.Test(tree.IsTrue, negated(true, arg)))
+	default:
+		return negated(kind == pg.BoolTestType_IS_NOT_UNKNOWN, b.isNull(arg))
+	}
+}
+
+func (b *binder) choice(c *pg.CaseExpr, p place) tree.Expr {
+	var subject tree.Expr
+	if c.Arg != nil {
+		subject = b.typed(b.expr(c.Arg, p))
+	}
+	var conditions, results []tree.Expr
+	for _, node := range c.Args {
+		when := node.GetCaseWhen()
+		if subject != nil {
+			conditions = append(conditions, b.compare(tree.Eq, subject, b.expr(when.Expr, p), when.Location))
+		} else {
+			conditions = append(conditions, b.condition(when.Expr, p, "CASE/WHEN"))
+		}
+		results = append(results, b.expr(when.Result, p))
+	}
+	otherwise := tree.Expr(tree.Null(sqltype.Type{}))
+	if c.Defresult != nil {
+		otherwise = b.expr(c.Defresult, p)
+	}
+	results = b.unify("CASE", c.Location, append(results, otherwise)...)
+	var args []tree.Expr
+	for i, condition := range conditions {
+		args = append(args, condition, results[i])
+	}
+	return tree.Apply(tree.Case, results[0].Type(), append(args, results[len(conditions)])...)
+}
+
+func extremeOp(e *pg.MinMaxExpr) tree.Op {
+	if e.Op == pg.MinMaxOp_IS_GREATEST {
+		return tree.Greatest
+	}
+	return tree.Least
+}
+
+// oneOf builds a call whose result is one of its arguments.
+func (b *binder) oneOf(op tree.Op, args []tree.Expr, at int32) tree.Expr {
+	args = b.unify(strings.ToUpper(op.String()), at, args...)
+	return tree.Apply(op, args[0].Type(), args...)
+}
+
+// collate accepts the collations that say what text does anyway.
+func (b *binder) collate(c *pg.CollateClause, p place) tree.Expr {
+	if name := builtinName(c.Collname); !slices.Contains([]string{"default", "pg_c_utf8", "C", "POSIX", "ucs_basic"}, name) {
+		return b.unsupported(c.Location, "collation "+strconv.Quote(name))
+	}
+	return b.typed(b.expr(c.Arg, p))
+}
+
+func (b *binder) subquery(link *pg.SubLink, p place) tree.Expr {
+	if b.defining != nil {
+		return b.unsupported(link.Location, "a subquery in the catalog")
+	}
+	r := b.query(link.Subselect.GetSelectStmt(), p.scope, whole)
+	if link.SubLinkType == pg.SubLinkType_EXISTS_SUBLINK {
+		b.settle(&r)
+		return &tree.Subquery{Kind: tree.Exists, Rel: r.rel}
+	}
+	q := b.finish(&r)
+	switch kind := link.SubLinkType; {
+	case link.Testexpr.GetRowExpr() != nil:
+		return b.unsupported(link.Location, "comparing a row with a subquery")
+	case len(q.Output) != 1:
+		return b.mistake(link.Location, refusal.SyntaxError, "subquery must return only one column")
+	case kind == pg.SubLinkType_EXPR_SUBLINK:
+		return &tree.Subquery{Kind: tree.Scalar, Rel: q.Rel, Result: q.Output[0]}
+	case kind != pg.SubLinkType_ANY_SUBLINK && kind != pg.SubLinkType_ALL_SUBLINK:
+		return b.unsupported(link.Location, "this kind of subquery")
+	}
+	op, known := comparisons[builtinName(link.OperName)]
+	if len(link.OperName) == 0 {
+		op = tree.Eq
+	} else if !known {
+		return b.unsupported(link.Location, "this operator with ANY or ALL")
+	}
+	sides := b.comparable(op, link.Location, b.expr(link.Testexpr, p), q.Output[0])
+	all := link.SubLinkType == pg.SubLinkType_ALL_SUBLINK
+	if all {
+		op = opposites[op]
+	}
+	return negated(all, &tree.Subquery{Kind: tree.Any, Rel: q.Rel, Test: sides[0], Op: op, Result: sides[1]})
+}

@@ -1,0 +1,202 @@
+package semantic
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"github.com/sutura-proxy/sutura-proxy/internal/pgvalue"
+	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
+	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
+	"github.com/sutura-proxy/sutura-proxy/internal/tree"
+)
+
+// The kinds, short enough for a table.
+const (
+	kInt  = sqltype.Int4
+	kNum  = sqltype.Numeric
+	kDbl  = sqltype.Float8
+	kText = sqltype.Text
+	kDate = sqltype.Date
+	kTS   = sqltype.Timestamp
+	kTZ   = sqltype.Timestamptz
+)
+
+// functions is the allow-list of scalar functions, with PostgreSQL's signatures.
+var functions = map[string][]signature{
+	"abs":     keepsType(tree.Abs, sqltype.Int2, kInt, sqltype.Int8, kNum, sqltype.Float4, kDbl),
+	"sign":    toWhole(tree.Sign),
+	"ceil":    toWhole(tree.Ceil),
+	"ceiling": toWhole(tree.Ceil),
+	"floor":   toWhole(tree.Floor),
+	"round":   toDigits(tree.Round),
+	"trunc":   toDigits(tree.Trunc),
+	"mod":     modulo(),
+	"power":   ofFloats(tree.Power, 2),
+	"pow":     ofFloats(tree.Power, 2),
+	"sqrt":    ofFloats(tree.Sqrt, 1),
+	"exp":     ofFloats(tree.Exp, 1),
+	"ln":      ofFloats(tree.Ln, 1),
+	"log":     ofFloats(tree.Log10, 1),
+	"log10":   ofFloats(tree.Log10, 1),
+	"pi":      {{build: func(*binder, []tree.Expr, int32) tree.Expr { return tree.Literal(pgvalue.Float(kDbl, math.Pi)) }}},
+
+	"lower":            {plain(tree.Lower, text, kText)},
+	"upper":            {plain(tree.Upper, text, kText)},
+	"length":           {plain(tree.Length, integer, kText)},
+	"char_length":      {plain(tree.Length, integer, kText)},
+	"character_length": {plain(tree.Length, integer, kText)},
+	"octet_length":     {plain(tree.OctetLength, integer, kText)},
+	"substr":           {plain(tree.Substring, text, kText, kInt), plain(tree.Substring, text, kText, kInt, kInt)},
+	"substring":        {plain(tree.Substring, text, kText, kInt), plain(tree.Substring, text, kText, kInt, kInt)},
+	"left":             {plain(tree.Left, text, kText, kInt)},
+	"right":            {plain(tree.Right, text, kText, kInt)},
+	"btrim":            orSpace(tree.Trim, kText),
+	"ltrim":            orSpace(tree.TrimLeft, kText),
+	"rtrim":            orSpace(tree.TrimRight, kText),
+	"lpad":             orSpace(tree.PadLeft, kText, kInt),
+	"rpad":             orSpace(tree.PadRight, kText, kInt),
+	"replace":          {plain(tree.Replace, text, kText, kText, kText)},
+	"strpos":           {plain(tree.Position, integer, kText, kText)},
+	"position":         {plain(tree.Position, integer, kText, kText)},
+	"split_part":       {plain(tree.SplitPart, text, kText, kText, kInt)},
+	"starts_with":      {plain(tree.StartsWith, tree.Boolean, kText, kText)},
+	"repeat":           {plain(tree.Repeat, text, kText, kInt)},
+	"md5":              {plain(tree.MD5, text, kText)},
+	"like_escape":      {{args: kinds{kText, kText}, build: likeEscape}},
+
+	"date_trunc":   {{args: kinds{kText, kTS}, build: dateTrunc}, {args: kinds{kText, kTZ}, build: dateTrunc}, {args: kinds{kText, kTZ, kText}, build: dateTrunc}},
+	"extract":      ofTimes(extract),
+	"date_part":    ofTimes(datePart),
+	"timezone":     {{args: kinds{kText, kTS}, build: atTimeZone}, {args: kinds{kText, kTZ}, build: atTimeZone}},
+	"date":         conversions(date, kDate, kTS, kTZ, kText),
+	"make_date":    {plain(tree.MakeDate, date, kInt, kInt, kInt)},
+	"to_timestamp": {{args: kinds{kDbl}, build: fromEpoch}},
+
+	"now":                   {{build: now}},
+	"statement_timestamp":   {{build: now}},
+	"transaction_timestamp": {{build: now}},
+	"version":               {ofSession(func(env Env) string { return "PostgreSQL " + setting(env, "server_version") + " (sutura-proxy)" })},
+	"current_database":      {ofSession(func(env Env) string { return env.Database })},
+	"current_schema":        {ofSession(func(Env) string { return schema })},
+	"current_setting":       {{args: kinds{kText}, build: currentSetting}},
+}
+
+func (b *binder) call(f *pg.FuncCall, p place) tree.Expr {
+	name := builtinName(f.Funcname)
+	_, isWindow := windowFunctions[name]
+	switch {
+	case f.Over != nil && (isWindow || isAggregate(name)):
+		return b.window(name, f, p)
+	case isAggregate(name):
+		return b.aggregate(name, f, p)
+	case isWindow:
+		return b.mistake(f.Location, refusal.WrongObjectType, "window function %s requires an OVER clause", name)
+	case functions[name] == nil && name != "concat" && name != "concat_ws":
+		return b.functionNotAllowed(name, f.Location)
+	case f.Over != nil || f.AggStar || f.AggDistinct || f.AggFilter != nil || len(f.AggOrder) > 0 || f.FuncVariadic:
+		return b.mistake(f.Location, refusal.WrongObjectType, "%s is not an aggregate or a window function", name)
+	case functions[name] == nil:
+		return b.concat(name, b.exprs(f.Args, p), f.Location)
+	}
+	return b.apply(functionCall(name, f.Location), functions[name], b.exprs(f.Args, p))
+}
+
+func (b *binder) functionNotAllowed(name string, at int32) tree.Expr {
+	return b.fail(at, refusal.New(refusal.FunctionNotAllowed, "function %s is not allowed", name))
+}
+
+// orSpace is a function whose last argument, a text, is a space when it is left out.
+func orSpace(op tree.Op, before ...sqltype.Kind) []signature {
+	return []signature{
+		plain(op, text, append(slices.Clone(before), kText)...),
+		{args: before, build: func(_ *binder, args []tree.Expr, _ int32) tree.Expr {
+			return tree.Apply(op, text, append(args, tree.Literal(pgvalue.Text(" ")))...)
+		}},
+	}
+}
+
+func conversions(to sqltype.Type, from ...sqltype.Kind) []signature {
+	return tree.Map(from, func(kind sqltype.Kind) signature {
+		return signature{args: kinds{kind}, build: func(b *binder, args []tree.Expr, _ int32) tree.Expr { return b.convert(args[0], to) }}
+	})
+}
+
+// concat takes any number of arguments of any type, as their output functions write them.
+func (b *binder) concat(name string, args []tree.Expr, at int32) tree.Expr {
+	texts := tree.Map(args, func(arg tree.Expr) tree.Expr {
+		if arg.Type() == tree.Boolean {
+			return tree.Apply(tree.Left, text, b.convert(arg, text), tree.Int(kInt, 1))
+		}
+		return b.convert(arg, text)
+	})
+	if name == "concat" {
+		texts = slices.Insert(texts, 0, tree.Expr(tree.Literal(pgvalue.Text(""))))
+	}
+	if len(texts) < 2 {
+		return b.noSuchCall(functionCall(name, at), args)
+	}
+	return tree.Apply(tree.ConcatWith, text, texts...)
+}
+
+// likeEscape is how the parser passes on ESCAPE. A backslash is the default, and needs no work.
+func likeEscape(_ *binder, args []tree.Expr, _ int32) tree.Expr {
+	if escape, ok := args[1].(*tree.Const); ok && escape.Value.Text == `\` {
+		return args[0]
+	}
+	return tree.Apply(tree.LikeEscape, text, args...)
+}
+
+func now(b *binder, _ []tree.Expr, at int32) tree.Expr { return b.now(at) }
+
+func setting(env Env, name string) string {
+	value, _ := env.Setting(name)
+	return value
+}
+
+// ofSession is a text that the session knows. A certified definition is the same for everybody, so it has none.
+func ofSession(read func(Env) string) signature {
+	return signature{build: func(b *binder, _ []tree.Expr, at int32) tree.Expr {
+		if b.defining != nil {
+			return b.unsupported(at, "a value of the session in the catalog")
+		}
+		return b.value(pgvalue.Text(read(b.env)), written{at: at})
+	}}
+}
+
+func currentSetting(b *binder, args []tree.Expr, at int32) tree.Expr {
+	name, ok := b.constantText(args[0], "a setting's name", at)
+	if !ok {
+		return tree.Null(text)
+	}
+	return ofSession(func(env Env) string {
+		value, known := env.Setting(name)
+		if !known {
+			b.mistake(at, refusal.UndefinedObject, "unrecognized configuration parameter %q", name)
+		}
+		return value
+	}).build(b, nil, at)
+}
+
+// sessionValue binds the functions that SQL writes without parentheses.
+func (b *binder) sessionValue(f *pg.SQLValueFunction) tree.Expr {
+	switch f.Op {
+	case pg.SQLValueFunctionOp_SVFOP_CURRENT_DATE:
+		return b.convert(b.now(f.Location), date)
+	case pg.SQLValueFunctionOp_SVFOP_CURRENT_TIMESTAMP:
+		return b.now(f.Location)
+	case pg.SQLValueFunctionOp_SVFOP_LOCALTIMESTAMP:
+		return b.convert(b.now(f.Location), timestamp)
+	case pg.SQLValueFunctionOp_SVFOP_CURRENT_CATALOG:
+		return functions["current_database"][0].build(b, nil, f.Location)
+	case pg.SQLValueFunctionOp_SVFOP_CURRENT_SCHEMA:
+		return functions["current_schema"][0].build(b, nil, f.Location)
+	case pg.SQLValueFunctionOp_SVFOP_CURRENT_USER, pg.SQLValueFunctionOp_SVFOP_SESSION_USER,
+		pg.SQLValueFunctionOp_SVFOP_CURRENT_ROLE, pg.SQLValueFunctionOp_SVFOP_USER:
+		return ofSession(func(env Env) string { return env.Caller.Subject }).build(b, nil, f.Location)
+	default:
+		return b.unsupported(f.Location, "this form of "+strings.ToUpper(sessionValueName(f)))
+	}
+}
