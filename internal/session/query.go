@@ -49,11 +49,8 @@ func (s *Session) bindQuery(p *portal, query semantic.Statement) (*semantic.Quer
 		return nil, err
 	}
 	p.trail.record.Prepared = target.redacted
-	switch {
-	case target.Node.GetSelectStmt() == nil:
+	if target.Node.GetSelectStmt() == nil {
 		return nil, refusal.New(refusal.SQLNotSupported, "EXECUTE of a statement other than a query is not supported")
-	case len(call.Params) != len(target.params):
-		return nil, refusal.Mistake(refusal.SyntaxError, "wrong number of parameters for prepared statement %q", call.Name)
 	}
 	arguments, err := s.service.Bundle.Arguments(query, s.env(), call.Params, target.params, p.params)
 	if err != nil {

@@ -92,24 +92,16 @@ func (s *Session) Abort(err error) error {
 // Close frees the rows that cursors and portals hold.
 func (s *Session) Close() { s.closePortals(everyPortal) }
 
+// parse checks the expiry too, so that a pool's empty ping finds a session that has ended.
 func (s *Session) parse(sql string) ([]semantic.Statement, error) {
-	s.enter()
-	parsed, err := s.parseText(sql)
+	if s.expired() {
+		return nil, s.reject(sql, ErrExpired)
+	}
+	parsed, err := semantic.Parse(sql)
 	if err != nil {
 		return nil, s.reject(sql, err)
 	}
 	return parsed, nil
-}
-
-// parseText checks the expiry too, so that a pool's empty ping finds a session that has ended.
-func (s *Session) parseText(sql string) ([]semantic.Statement, error) {
-	if s.expired() {
-		return nil, ErrExpired
-	}
-	if err := pgvalue.CheckText([]byte(sql)); err != nil {
-		return nil, err
-	}
-	return semantic.Parse(sql)
 }
 
 // admit says whether a statement may take its next step now.

@@ -48,7 +48,7 @@ func (s *Session) attempt(t *trail, step func() error) (err error) {
 
 // reject fails text that never became a statement.
 func (s *Session) reject(sql string, err error) error {
-	return s.Abort(s.recordFailure(s.newTrail(semantic.Redact(strings.ToValidUTF8(sql, "?"))), err))
+	return s.Abort(s.recordFailure(s.newTrail(semantic.Redact(sql)), err))
 }
 
 // recordFailure returns the error to show: err, unless the record could not be written. A session
