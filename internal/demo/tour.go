@@ -5,13 +5,14 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-const question = `SELECT region, net_revenue, round(100 * promo_share, 2) AS promo_percent
+const question = `SELECT region, net_revenue, (100 * promo_share)::numeric(5,2) AS promo_percent
 FROM lineitems
 WHERE ship_date >= '1995-01-01' AND ship_date < '1996-01-01'
 ORDER BY region`
@@ -24,7 +25,7 @@ One question, over PostgreSQL's protocol:
 %s;
 
 %s
-Its legs, from EXPLAIN:
+Its legs (EXPLAIN also shows the SQL of each):
 
 %s
 Ask your own, such as SELECT nation, revenue, customers FROM orders; the password is a token:
@@ -44,6 +45,8 @@ func tour(ctx context.Context, login, folder string, out io.Writer) error {
 	if err != nil {
 		return fmt.Errorf("explaining the demo's question: %w", err)
 	}
+	// EXPLAIN indents each step's SQL, which would fill the screen.
+	plan.Rows = slices.DeleteFunc(plan.Rows, func(row [][]byte) bool { return bytes.HasPrefix(row[0], []byte(" ")) })
 	_, err = fmt.Fprintf(out, tourText, folder, question, answer.table(), plan.lines(), login)
 	return err
 }
