@@ -16,6 +16,7 @@ type Env struct {
 	Clock    pgvalue.Clock
 	Database string
 	Setting  func(name string) (string, bool)
+	System   System // may be nil
 }
 
 // Column is a column of an answer.

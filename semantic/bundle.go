@@ -1,9 +1,6 @@
 package semantic
 
 import (
-	"slices"
-
-	"github.com/sutura-proxy/sutura-proxy/internal/identity"
 	"github.com/sutura-proxy/sutura-proxy/internal/pgvalue"
 	"github.com/sutura-proxy/sutura-proxy/internal/tree"
 	"github.com/sutura-proxy/sutura-proxy/internal/yamlfile"
@@ -40,48 +37,39 @@ type relationship struct {
 }
 
 type view struct {
-	name       string
-	facts      []*reach // the view's own model first
-	where      tree.Expr
-	audience   audience
-	dimensions []*dimension
-	metrics    []*metric
+	name        string
+	description string
+	facts       []*reach // the view's own model first
+	where       tree.Expr
+	audience    audience
+	dimensions  []*dimension
+	metrics     []*metric
 	// metricsFirst says that the metrics were written, and so are listed, before the dimensions.
 	metricsFirst bool
 }
 
 type dimension struct {
-	name    string
-	column  tree.Column
-	exprs   map[*reach]tree.Expr // for each fact that reaches it
-	open    bool                 // it takes any condition
-	allowed []pgvalue.Value
+	name        string
+	description string
+	column      tree.Column
+	exprs       map[*reach]tree.Expr // for each fact that reaches it
+	open        bool                 // it takes any condition
+	allowed     []pgvalue.Value
 }
 
 type metric struct {
-	name     string
-	expr     tree.Expr // over the columns of its parts
-	parts    []*part
-	hidden   bool
-	audience audience
-	additive bool
-	own      spelling // the aggregate that also means the certified value; may be empty
+	name        string
+	description string
+	expr        tree.Expr // over the columns of its parts
+	parts       []*part
+	hidden      bool
+	audience    audience
+	additive    bool
+	own         spelling // the aggregate that also means the certified value; may be empty
 }
 
 // part is one aggregate of a metric, over the rows of one fact.
 type part struct {
 	tree.AggDef
 	fact *reach
-}
-
-// audience holds lists of groups. A caller must be in one group of each.
-type audience [][]string
-
-func (a audience) admits(caller identity.Caller) bool {
-	for _, groups := range a {
-		if !slices.ContainsFunc(groups, func(group string) bool { return slices.Contains(caller.Groups, group) }) {
-			return false
-		}
-	}
-	return true
 }

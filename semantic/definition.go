@@ -16,7 +16,7 @@ import (
 // expression is a parsed expression of the catalog.
 type expression struct {
 	node      *pg.Node
-	statement *pg.Node // the SELECT that it was parsed in
+	statement Statement // the SELECT that it was parsed in
 }
 
 // parseExpression accepts one expression and nothing else, so that a catalog cannot smuggle in a clause.
@@ -29,7 +29,7 @@ func parseExpression(sql string) (expression, error) {
 		s := statements[0].Node.GetSelectStmt()
 		alone := &pg.SelectStmt{TargetList: s.GetTargetList(), LimitOption: pg.LimitOption_LIMIT_OPTION_DEFAULT, Op: pg.SetOperation_SETOP_NONE}
 		if len(alone.TargetList) == 1 && alone.TargetList[0].GetResTarget().Name == "" && proto.Equal(s, alone) {
-			return expression{alone.TargetList[0].GetResTarget().Val, statements[0].Node}, nil
+			return expression{alone.TargetList[0].GetResTarget().Val, statements[0]}, nil
 		}
 	}
 	return expression{}, refusal.Mistake(refusal.SyntaxError, "this is not a single expression")
@@ -37,7 +37,7 @@ func parseExpression(sql string) (expression, error) {
 
 // canonical is the expression without its layout and comments.
 func (e expression) canonical() (string, error) {
-	return pg.Deparse(&pg.ParseResult{Stmts: []*pg.RawStmt{{Stmt: e.statement}}})
+	return pg.Deparse(e.statement.parsed)
 }
 
 // errReported fails a definition that builds on one whose problem is listed already.
@@ -81,7 +81,7 @@ func (l *loader) reportError(at yamlfile.Position, path []string, err error) {
 	if fix == "" {
 		fix = "write a PostgreSQL expression over MODEL.COLUMN; inside braces, put one that has a comma in quotes"
 	}
-	l.report(at, fix, "%s: %s", strings.Join(path, " "), failure.Message)
+	l.report(at, fix, "%s: %s", strings.Join(path, " "), failure)
 }
 
 // resolve finds MODEL.COLUMN or, in a metric, another metric of the view.

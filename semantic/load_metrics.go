@@ -46,7 +46,7 @@ func (m *metricLoader) load() {
 		return
 	}
 	written := m.entry.Value
-	m.started, m.metric = true, &metric{name: m.entry.Name, hidden: written.Hidden, audience: m.audience(written.Audience)}
+	m.started, m.metric = true, &metric{name: m.entry.Name, description: written.Description, hidden: written.Hidden, audience: m.audience(written.Audience)}
 	if m.required(written.Expr, "expr", fmt.Sprintf("metric %q", m.entry.Name), "sum(MODEL.COLUMN)") {
 		path := []string{"metric", m.view.name + "." + m.entry.Name}
 		m.metric.expr = m.define(written.Expr.Value, definition{at: written.Expr.Position, metric: m}, path, m.bind)

@@ -23,7 +23,7 @@ func (l *loader) view(entry yamlfile.Entry[viewEntry]) {
 		return
 	}
 	before := len(l.problems)
-	v := &view{name: entry.Name, facts: []*reach{l.reach(m)}, audience: l.audience(written.Audience)}
+	v := &view{name: entry.Name, description: written.Description, facts: []*reach{l.reach(m)}, audience: l.audience(written.Audience)}
 	v.metricsFirst = written.Metrics.IsSet() && written.Dimensions.IsSet() && written.Metrics.Line < written.Dimensions.Line
 	l.bundle.views[v.name] = v
 	l.certify("view", v.name, m.Name, written.Time.Value, fmt.Sprintf("%q %t", v.audience, v.metricsFirst), written.Description)
@@ -85,7 +85,7 @@ func (l *loader) dimension(v *view, index int, entry yamlfile.Entry[dimensionEnt
 	if e == nil {
 		return
 	}
-	d := &dimension{name: entry.Name, column: l.bundle.ids.New(e.Type()), exprs: map[*reach]tree.Expr{}}
+	d := &dimension{name: entry.Name, description: written.Description, column: l.bundle.ids.New(e.Type()), exprs: map[*reach]tree.Expr{}}
 	v.dimensions = append(v.dimensions, d)
 	for _, other := range written.PerModel {
 		l.perModel(v, d, other, path)

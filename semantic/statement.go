@@ -22,6 +22,7 @@ import (
 type Statement struct {
 	Node   *pg.Node
 	source string          // all the text that it came in, which its locations count from
+	parsed *pg.ParseResult // of all that text
 	tokens []*pg.ScanToken // its own
 }
 
@@ -44,7 +45,7 @@ func Parse(sql string) ([]Statement, error) {
 		for own < len(tokens) && (raw.StmtLen == 0 || tokens[own].Start < raw.StmtLocation+raw.StmtLen) {
 			own++
 		}
-		statements[i], tokens = Statement{Node: raw.Stmt, source: sql, tokens: tokens[:own]}, tokens[min(own+1, len(tokens)):]
+		statements[i], tokens = Statement{Node: raw.Stmt, source: sql, parsed: parsed, tokens: tokens[:own]}, tokens[min(own+1, len(tokens)):]
 	}
 	return statements, nil
 }

@@ -1,7 +1,6 @@
 package semantic
 
 import (
-	"maps"
 	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -28,12 +27,10 @@ type measureUse struct {
 
 func (b *binder) viewNamed(ref *pg.RangeVar) relation {
 	v := b.bundle.views[ref.Relname]
-	if v != nil && v.audience.admits(b.env.Caller) && (ref.Schemaname == "" || ref.Schemaname == schema) {
+	if v != nil && v.shownTo(b.env.Caller) && (ref.Schemaname == "" || ref.Schemaname == schema) {
 		return b.useView(v, ref.Location)
 	}
-	visible := slices.DeleteFunc(slices.Collect(maps.Keys(b.bundle.views)), func(name string) bool {
-		return !b.bundle.views[name].audience.admits(b.env.Caller)
-	})
+	visible := tree.Map(b.bundle.Views(b.env.Caller), func(v View) string { return v.Name })
 	name := ref.Relname
 	if ref.Schemaname != "" {
 		name = ref.Schemaname + "." + name
@@ -52,16 +49,13 @@ func (b *binder) useView(v *view, at int32) relation {
 		dimensions = append(dimensions, column{d.name, own})
 	}
 	for _, m := range v.metrics {
-		if !m.hidden && m.audience.admits(b.env.Caller) {
+		if v.showsMetric(m, b.env.Caller) {
 			standIn := b.ids.New(m.expr.Type())
 			b.pending[standIn.ID] = metricUse{use, m}
 			metrics = append(metrics, column{m.name, standIn})
 		}
 	}
-	if v.metricsFirst {
-		dimensions, metrics = metrics, dimensions
-	}
-	return relation{rel: use.node, columns: append(dimensions, metrics...), rows: use}
+	return relation{rel: use.node, columns: inWrittenOrder(v, dimensions, metrics), rows: use}
 }
 
 // measure returns the column of source rows that a part aggregates.

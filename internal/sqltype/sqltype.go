@@ -34,7 +34,8 @@ type Type struct {
 	Kind      Kind
 	Precision int
 	Scale     int
-	Array     bool // only parameters and literals are arrays
+	Array     bool // of one dimension; Arrow and the combiner hold it as the text of its pgvalue.Value
+	Face      Face
 }
 
 // Of returns the type of a kind that needs no modifiers.
@@ -45,11 +46,14 @@ func Decimal(precision, scale int) Type {
 	return Type{Kind: Numeric, Precision: min(max(precision, scale, 1), MaxPrecision), Scale: scale}
 }
 
-var kinds = [...]struct {
+// entry is what pg_type says of a type.
+type entry struct {
 	name, internal string
 	oid, arrayOID  uint32
 	size           int16
-}{
+}
+
+var kinds = [...]entry{
 	Unknown:     {"unknown", "unknown", 705, 0, -2},
 	Bool:        {"boolean", "bool", 16, 1000, 1},
 	Int2:        {"smallint", "int2", 21, 1005, 2},
@@ -90,6 +94,9 @@ func (k Kind) IsTime() bool { return k >= Date && k <= Timestamptz }
 
 func (t Type) String() string {
 	name := t.Kind.String()
+	if t.Face != Plain {
+		name = faces[t.Face].name
+	}
 	if t.Kind == Numeric && t.Precision > 0 {
 		name = fmt.Sprintf("numeric(%d,%d)", t.Precision, t.Scale)
 	}
@@ -102,9 +109,40 @@ func (t Type) String() string {
 // OID is the type's number in pg_type.
 func (t Type) OID() uint32 {
 	if t.Array {
-		return kinds[t.Kind].arrayOID
+		return t.entry().arrayOID
 	}
-	return kinds[t.Kind].oid
+	return t.entry().oid
+}
+
+func (t Type) entry() entry {
+	if t.Face != Plain {
+		return faces[t.Face].entry
+	}
+	return kinds[t.Kind]
+}
+
+// Element is the type of an array's items.
+func (t Type) Element() Type {
+	t.Array = false
+	return t
+}
+
+// ArrayOf is the type of an array of t.
+func ArrayOf(t Type) Type {
+	t.Array = true
+	return t
+}
+
+// all lists every type without modifiers.
+func all() []Type {
+	var types []Type
+	for k := range kinds {
+		types = append(types, Of(Kind(k)))
+	}
+	for f := range faces[1:] {
+		types = append(types, Face(f+1).Type())
+	}
+	return types
 }
 
 // Size is pg_type.typlen.
@@ -112,23 +150,32 @@ func (t Type) Size() int16 {
 	if t.Array {
 		return -1
 	}
-	return kinds[t.Kind].size
+	return t.entry().size
 }
 
 // FromOID finds a type by its number. Zero, which a client sends for "infer it", is Unknown.
 func FromOID(oid uint32) (Type, bool) {
-	const name, nameArray, bpchar, bpcharArray = 19, 1003, 1042, 1014
+	const bpchar, bpcharArray = 1042, 1014
 	switch oid {
 	case 0:
 		return Type{}, true
-	case name, bpchar:
-		return Of(Text), true
-	case nameArray, bpcharArray:
-		return Type{Kind: Text, Array: true}, true
+	case bpchar, bpcharArray:
+		return Type{Kind: Text, Array: oid == bpcharArray}, true
 	}
-	for k, row := range kinds {
-		if oid == row.oid || oid == row.arrayOID {
-			return Type{Kind: Kind(k), Array: oid == row.arrayOID}, true
+	for _, t := range all() {
+		if row := t.entry(); oid == row.oid || oid == row.arrayOID {
+			t.Array = oid == row.arrayOID
+			return t, true
+		}
+	}
+	return Type{}, false
+}
+
+// Named finds a type by its name in pg_type.
+func Named(name string) (Type, bool) {
+	for _, t := range all() {
+		if t.entry().internal == name {
+			return t, true
 		}
 	}
 	return Type{}, false
