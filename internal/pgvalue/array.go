@@ -2,6 +2,8 @@ package pgvalue
 
 import (
 	"encoding/binary"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
@@ -15,29 +17,27 @@ func Elements(array Value) ([]Value, error) {
 	if array.Null {
 		return nil, nil
 	}
-	return parseElements(array.Type.Kind, array.Text, Clock{})
+	return parseElements(array.Type.Element(), array.Text, Clock{})
 }
 
-func parseArray(kind sqltype.Kind, text string, c Clock) (Value, error) {
-	elements, err := parseElements(kind, text, c)
+func parseArray(element sqltype.Type, text string, c Clock) (Value, error) {
+	elements, err := parseElements(element, text, c)
 	if err != nil {
 		return Value{}, err
 	}
-	return arrayOf(kind, elements), nil
+	return Array(element, elements), nil
 }
 
-// arrayOf gives an array of numerics the narrowest type that holds every element.
-func arrayOf(kind sqltype.Kind, elements []Value) Value {
-	t := sqltype.Of(kind)
-	if kind == sqltype.Numeric {
+// Array returns an array of the items. One of numerics has the narrowest type that holds them all.
+func Array(element sqltype.Type, items []Value) Value {
+	if element.Kind == sqltype.Numeric {
 		whole, scale := 0, 0
-		for _, e := range elements {
+		for _, e := range items {
 			whole, scale = max(whole, e.Type.Precision-e.Type.Scale), max(scale, e.Type.Scale)
 		}
-		t = sqltype.Decimal(whole+scale, scale)
+		element = sqltype.Decimal(whole+scale, scale)
 	}
-	t.Array = true
-	return Value{Type: t, Text: arrayLiteral(elements, func(e Value) string { return e.Text })}
+	return Value{Type: sqltype.ArrayOf(element), Text: arrayLiteral(items, func(e Value) string { return e.Text })}
 }
 
 var escapeElement = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
@@ -57,7 +57,7 @@ func arrayLiteral(elements []Value, spell func(Value) string) string {
 	return "{" + strings.Join(texts, ",") + "}"
 }
 
-func parseElements(kind sqltype.Kind, text string, c Clock) ([]Value, error) {
+func parseElements(element sqltype.Type, text string, c Clock) ([]Value, error) {
 	malformed := func() error {
 		return refusal.Mistake(refusal.InvalidTextRepresentation, `malformed array literal: "%s"`, text)
 	}
@@ -77,7 +77,7 @@ func parseElements(kind sqltype.Kind, text string, c Clock) ([]Value, error) {
 		if !ok {
 			return nil, malformed()
 		}
-		e, err := e.as(kind, c)
+		e, err := e.as(element, c)
 		if err != nil {
 			return nil, err
 		}
@@ -90,18 +90,18 @@ func parseElements(kind sqltype.Kind, text string, c Clock) ([]Value, error) {
 }
 
 // as reads an untyped element.
-func (v Value) as(kind sqltype.Kind, c Clock) (Value, error) {
+func (v Value) as(element sqltype.Type, c Clock) (Value, error) {
 	if v.Null {
-		return nullElement(kind), nil
+		return nullElement(element), nil
 	}
-	return Parse(sqltype.Of(kind), v.Text, c)
+	return Parse(element, v.Text, c)
 }
 
-func nullElement(kind sqltype.Kind) Value {
-	if kind == sqltype.Numeric {
+func nullElement(element sqltype.Type) Value {
+	if element.Kind == sqltype.Numeric {
 		return Null(sqltype.Decimal(1, 0))
 	}
-	return Null(sqltype.Of(kind))
+	return Null(element)
 }
 
 // cutElement reads one element, untyped. A backslash or double quotes protect what would end it.
@@ -129,19 +129,19 @@ func cutElement(text string) (element Value, rest string, ok bool) {
 
 // decodeArray reads a binary array: the number of dimensions, a flag and the element's OID, then
 // each dimension's length and lower bound, then each element behind its length.
-func decodeArray(kind sqltype.Kind, data []byte) (Value, error) {
-	count, data, err := cutArrayHeader(kind, data)
+func decodeArray(element sqltype.Type, data []byte) (Value, error) {
+	count, data, err := cutArrayHeader(element, data)
 	if err != nil {
 		return Value{}, err
 	}
 	var elements []Value
 	for len(data) >= 4 {
-		size, e := int(int32(binary.BigEndian.Uint32(data))), nullElement(kind)
+		size, e := int(int32(binary.BigEndian.Uint32(data))), nullElement(element)
 		if data = data[4:]; size < -1 || size > len(data) {
 			return Value{}, errBinary
 		}
 		if size >= 0 {
-			if e, err = DecodeBinary(sqltype.Of(kind), data[:size]); err != nil {
+			if e, err = DecodeBinary(element, data[:size]); err != nil {
 				return Value{}, err
 			}
 			data = data[size:]
@@ -151,18 +151,18 @@ func decodeArray(kind sqltype.Kind, data []byte) (Value, error) {
 	if len(data) > 0 || len(elements) != count {
 		return Value{}, errBinary
 	}
-	return arrayOf(kind, elements), nil
+	return Array(element, elements), nil
 }
 
-func cutArrayHeader(kind sqltype.Kind, data []byte) (count int, rest []byte, err error) {
+func cutArrayHeader(element sqltype.Type, data []byte) (count int, rest []byte, err error) {
 	if len(data) < 12 {
 		return 0, nil, errBinary
 	}
 	dimensions := binary.BigEndian.Uint32(data)
 	sent, _ := sqltype.FromOID(binary.BigEndian.Uint32(data[8:]))
 	switch {
-	case sent != sqltype.Of(kind) && (!sent.Kind.IsText() || !kind.IsText()):
-		return 0, nil, refusal.Mistake(refusal.DatatypeMismatch, "binary data has array element type %s instead of expected %s", sent, kind)
+	case sent != (sqltype.Type{Kind: element.Kind, Face: element.Face}) && (!sent.Kind.IsText() || !element.Kind.IsText()):
+		return 0, nil, refusal.Mistake(refusal.DatatypeMismatch, "binary data has array element type %s instead of expected %s", sent, element)
 	case dimensions > 1:
 		return 0, nil, errDimensions
 	case dimensions == 0:
@@ -171,4 +171,27 @@ func cutArrayHeader(kind sqltype.Kind, data []byte) (count int, rest []byte, err
 		return 0, nil, errBinary
 	}
 	return int(binary.BigEndian.Uint32(data[12:])), data[20:], nil
+}
+
+// arrayBinary is the inverse of decodeArray.
+func (v Value) arrayBinary() []byte {
+	elements, _ := Elements(v) // a Value's text is well formed
+	var hasNull uint32
+	if slices.ContainsFunc(elements, func(e Value) bool { return e.Null }) {
+		hasNull = 1
+	}
+	header := []uint32{uint32(min(len(elements), 1)), hasNull, v.Type.Element().OID()}
+	if len(elements) > 0 {
+		header = append(header, uint32(len(elements)), 1)
+	}
+	data, _ := binary.Append(nil, binary.BigEndian, header)
+	for _, e := range elements {
+		cell := e.Binary()
+		size := uint32(len(cell))
+		if e.Null {
+			size = math.MaxUint32
+		}
+		data = append(binary.BigEndian.AppendUint32(data, size), cell...)
+	}
+	return data
 }

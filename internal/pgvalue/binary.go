@@ -15,7 +15,10 @@ var errBinary = refusal.Mistake(refusal.InvalidBinary, "incorrect binary data fo
 // DecodeBinary reads a parameter in the wire's binary format, within the same limits as Parse.
 func DecodeBinary(t sqltype.Type, data []byte) (Value, error) {
 	if t.Array {
-		return decodeArray(t.Kind, data)
+		return decodeArray(t.Element(), data)
+	}
+	if t.Face != sqltype.Plain {
+		return decodeFace(t.Face, data)
 	}
 	if size := int(t.Size()); size > 0 && len(data) != size {
 		return Value{}, errBinary
@@ -79,10 +82,15 @@ func AppendIntervalBinary(dst []byte, months, days int32, micros int64) []byte {
 	return binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(dst, uint32(days)), uint32(months))
 }
 
-// Binary is the wire's binary format of a value that is not an array. It is nil only for NULL.
+// Binary is the wire's binary format of a value. It is nil only for NULL.
 func (v Value) Binary() []byte {
-	if v.Null {
+	switch {
+	case v.Null:
 		return nil
+	case v.Type.Array:
+		return v.arrayBinary()
+	case v.Type.Face == sqltype.Char:
+		return []byte{charByte(v.Text)}
 	}
 	switch v.Type.Kind {
 	case sqltype.Bool:

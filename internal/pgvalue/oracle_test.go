@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -110,7 +111,7 @@ func (o *oracle) confirm(f failer, t sqltype.Type, text string, v pgvalue.Value)
 		f.Errorf("%s %q: got %q, want %q", t, text, got, want[0])
 		return
 	}
-	if !t.Array && v.Text != "NaN" && string(v.Binary()) != string(want[1]) {
+	if !strings.Contains(v.Text, "NaN") && string(v.Binary()) != string(want[1]) {
 		f.Errorf("%s %q: got binary %x, want %x", t, text, v.Binary(), want[1])
 	}
 	if decoded, err := pgvalue.DecodeBinary(t, want[1]); decoded != v {

@@ -17,7 +17,10 @@ func Parse(t sqltype.Type, text string, c Clock) (Value, error) {
 		return Value{}, err
 	}
 	if t.Array {
-		return parseArray(t.Kind, text, c)
+		return parseArray(t.Element(), text, c)
+	}
+	if t.Face != sqltype.Plain {
+		return parseFace(t.Face, text)
 	}
 	switch t.Kind {
 	case sqltype.Bool:

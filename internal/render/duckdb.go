@@ -26,7 +26,7 @@ var duckTypes = map[sqltype.Kind]string{
 }
 
 func duckType(t sqltype.Type) string {
-	if t.Kind == sqltype.Numeric {
+	if t = t.Storage(); t.Kind == sqltype.Numeric {
 		return "DECIMAL(" + strconv.Itoa(t.Precision) + "," + strconv.Itoa(t.Scale) + ")"
 	}
 	return duckTypes[t.Kind]

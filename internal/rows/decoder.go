@@ -14,7 +14,7 @@ const batchBytes = 1 << 20
 var errShape = refusal.New(refusal.SourceMismatch, "a row does not have the declared types")
 
 // Decoder turns rows in PostgreSQL's binary format into Arrow batches, with no allocation per row.
-// It cannot be used after an error.
+// It takes a face or an array in the format of its Storage type, and cannot be used after an error.
 type Decoder struct {
 	schema      *arrow.Schema
 	columns     []column
@@ -26,7 +26,7 @@ type Decoder struct {
 func NewDecoder(types []sqltype.Type, sink Sink) *Decoder {
 	d := &Decoder{schema: Schema(types), columns: make([]column, len(types)), sink: sink}
 	for i, t := range types {
-		d.columns[i] = newColumn(t)
+		d.columns[i] = newColumn(t.Storage())
 	}
 	return d
 }

@@ -17,7 +17,7 @@ type Encoding struct {
 	Zone    pgvalue.Zone
 }
 
-// Encoder writes Arrow rows as DataRow messages, with no allocation per row.
+// Encoder writes Arrow rows as DataRow messages, with no allocation per row of plain types.
 type Encoder struct {
 	types    []sqltype.Type
 	encoding Encoding
@@ -77,6 +77,9 @@ func endRow(dst []byte, start int) []byte {
 }
 
 func appendText(dst []byte, t sqltype.Type, column arrow.Array, i int, zone pgvalue.Zone) []byte {
+	if t.Array {
+		return append(dst, valueAt(t, column, i).Format(zone)...)
+	}
 	switch t.Kind {
 	case sqltype.Bool:
 		if column.(*array.Boolean).Value(i) {
@@ -110,6 +113,9 @@ func appendText(dst []byte, t sqltype.Type, column arrow.Array, i int, zone pgva
 }
 
 func appendBinary(dst []byte, t sqltype.Type, column arrow.Array, i int) []byte {
+	if t.Array || t.Face != sqltype.Plain {
+		return append(dst, valueAt(t, column, i).Binary()...)
+	}
 	switch t.Kind {
 	case sqltype.Bool:
 		if column.(*array.Boolean).Value(i) {

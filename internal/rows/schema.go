@@ -12,7 +12,7 @@ import (
 func Schema(types []sqltype.Type) *arrow.Schema {
 	fields := make([]arrow.Field, len(types))
 	for i, t := range types {
-		fields[i] = arrow.Field{Name: "c" + strconv.Itoa(i), Type: arrowType(t), Nullable: true}
+		fields[i] = arrow.Field{Name: "c" + strconv.Itoa(i), Type: arrowType(t.Storage()), Nullable: true}
 	}
 	return arrow.NewSchema(fields, nil)
 }

@@ -1,6 +1,8 @@
 package rows
 
 import (
+	"strings"
+
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 
@@ -29,11 +31,12 @@ func binaryCells(types []sqltype.Type, row []pgvalue.Value) (cells [][]byte, err
 		return nil, errShape
 	}
 	for i, v := range row {
-		if !v.Null && v.Type.Kind != types[i].Kind {
+		if !v.Null && (v.Type.Kind != types[i].Kind || v.Type.Array != types[i].Array) {
 			if v, err = pgvalue.Parse(types[i], v.Text, pgvalue.Clock{}); err != nil {
 				return nil, err
 			}
 		}
+		v.Type = v.Type.Storage()
 		cells = append(cells, v.Binary())
 	}
 	return cells, nil
@@ -55,6 +58,8 @@ func valueAt(t sqltype.Type, column arrow.Array, i int) pgvalue.Value {
 	switch {
 	case column.IsNull(i):
 		return pgvalue.Null(t)
+	case t.Array:
+		return pgvalue.Value{Type: t, Text: strings.Clone(column.(*array.String).Value(i))}
 	case t.Kind == sqltype.Bool:
 		return pgvalue.Bool(column.(*array.Boolean).Value(i))
 	case t.Kind == sqltype.Interval:

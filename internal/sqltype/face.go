@@ -39,3 +39,12 @@ func (f Face) Type() Type { return Type{Kind: faces[f].kind, Face: f} }
 
 // IsName reports whether the face is an OID that prints as a name.
 func (f Face) IsName() bool { return f >= RegClass }
+
+// Storage is the plain type in which Arrow and the combiner hold t's values.
+func (t Type) Storage() Type {
+	if t.Array {
+		return Of(Text)
+	}
+	t.Face = Plain
+	return t
+}

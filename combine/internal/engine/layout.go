@@ -26,10 +26,7 @@ type layout struct {
 }
 
 func layoutOf(t sqltype.Type) (layout, error) {
-	if t.Array {
-		return layout{}, fmt.Errorf("a column cannot have type %s", t)
-	}
-	switch t.Kind {
+	switch t.Storage().Kind {
 	case sqltype.Bool:
 		return layout{duckdb.TypeBoolean, putBool, getBool}, nil
 	case sqltype.Int2:
