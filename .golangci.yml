@@ -45,6 +45,13 @@ linters:
             - "!${config-path}/{conformance,compose,cmd,internal/demo,internal/proxy,internal/config,internal/tpch,pgwire,internal/mcp,internal/session}/**"
           deny:
             - {pkg: github.com/sutura-proxy/sutura-proxy/internal/session, desc: it is a higher layer}
+        pgcatalog:
+          list-mode: lax
+          files:
+            - "!$test"
+            - "!${config-path}/{conformance,compose,cmd,internal/demo,internal/proxy,internal/config,internal/tpch,pgwire,internal/mcp,internal/session,internal/pgcatalog}/**"
+          deny:
+            - {pkg: github.com/sutura-proxy/sutura-proxy/internal/pgcatalog, desc: it is a higher layer}
         execute:
           list-mode: lax
           files:
@@ -84,7 +91,7 @@ linters:
           list-mode: lax
           files:
             - "!$test"
-            - "!${config-path}/{conformance,compose,cmd,internal/demo,internal/proxy,internal/config,internal/tpch,pgwire,internal/mcp,internal/session,internal/execute,adapters,combine,internal/render,legs,semantic}/**"
+            - "!${config-path}/{conformance,compose,cmd,internal/demo,internal/proxy,internal/config,internal/tpch,pgwire,internal/mcp,internal/session,internal/pgcatalog,internal/execute,adapters,combine,internal/render,legs,semantic}/**"
           deny:
             - {pkg: github.com/sutura-proxy/sutura-proxy/semantic, desc: it is a higher layer}
         one-adapter:

@@ -124,5 +124,5 @@ func (s *Session) clock() pgvalue.Clock {
 }
 
 func (s *Session) env() semantic.Env {
-	return semantic.Env{Caller: s.caller, Clock: s.clock(), Database: s.database, Setting: s.setting}
+	return semantic.Env{Caller: s.caller, Clock: s.clock(), Database: s.database, Setting: s.setting, System: s.system()}
 }
