@@ -16,6 +16,9 @@ func (p *planner) merge(groups *tree.Aggregate) tree.Rel {
 	facts := tree.Map(view.Facts, func(f tree.Fact) *factPlan {
 		return p.planFact(f, m.states)
 	})
+	if !allMerge(groups.Aggs) {
+		groups = m.spreadRows(*groups)
+	}
 	for _, agg := range groups.Aggs {
 		m.add(agg)
 	}
@@ -37,6 +40,7 @@ type merger struct {
 	weight   tree.Column         // how many source rows a partial row stands for
 	weighted bool                // an aggregate reads the weight
 	joined   bool
+	once     tree.Expr // where partial rows are repeated: true on one copy of each
 	aggs     []tree.AggDef
 	results  []tree.Def // the original aggregates' columns
 }
@@ -52,7 +56,25 @@ func (m *merger) add(agg tree.AggDef) {
 	m.results = append(m.results, tree.Def{Column: agg.Column, Expr: tree.CastTo(result, agg.Column.T)})
 }
 
-func (m *merger) collect(agg tree.Agg) tree.Column { return tree.Collect(&m.aggs, &m.ids, agg) }
+func (m *merger) collect(agg tree.Agg) tree.Column {
+	if agg.Func.Merges() {
+		agg.Filter = tree.All(agg.Filter, m.once)
+	}
+	return tree.Collect(&m.aggs, &m.ids, agg)
+}
+
+func allMerge(aggs []tree.AggDef) bool {
+	return every(aggs, func(agg tree.AggDef) bool { return agg.Func.Merges() })
+}
+
+// spreadRows repeats each partial row as often as its weight says, for the aggregates that must see every value.
+func (m *merger) spreadRows(groups tree.Aggregate) *tree.Aggregate {
+	one := tree.Int(sqltype.Int8, 1)
+	var copyNumber tree.Column
+	groups.In, copyNumber = tree.Unnest(groups.In, &m.ids, tree.Apply(tree.Series, tree.BigInt, one, m.rows(), one))
+	m.once = tree.Test(tree.Eq, copyNumber, one)
+	return &groups
+}
 
 // ofStates merges the results of the same aggregate over parts of the rows.
 func (m *merger) ofStates(agg tree.Agg, state tree.Expr) tree.Expr {
@@ -62,6 +84,7 @@ func (m *merger) ofStates(agg tree.Agg, state tree.Expr) tree.Expr {
 		agg.Func = tree.Sum
 		return tree.Apply(tree.Coalesce, tree.BigInt, tree.CastTo(m.collect(agg), tree.BigInt), tree.Int(sqltype.Int8, 0))
 	case tree.Sum, tree.Min, tree.Max:
+	case tree.List, tree.Variance, tree.Percentile, tree.Quantile: // no leg computes these
 	}
 	return m.collect(agg)
 }
@@ -83,7 +106,8 @@ func (m *merger) ofRows(agg tree.Agg) tree.Expr {
 			times = sqltype.Decimal(19, 0)
 		}
 		return m.ofStates(agg, tree.Apply(tree.Mul, t, tree.CastTo(agg.Arg, t), tree.CastTo(m.rows(), times)))
-	case tree.Min, tree.Max:
+	case tree.Min, tree.Max: // repeats change nothing
+	case tree.List, tree.Variance, tree.Percentile, tree.Quantile: // see spreadRows
 	}
 	return m.collect(agg)
 }

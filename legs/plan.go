@@ -19,6 +19,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
 	"github.com/sutura-proxy/sutura-proxy/internal/tree"
 	"github.com/sutura-proxy/sutura-proxy/semantic"
 )
@@ -125,6 +126,9 @@ func (p *planner) pulled(format string, args ...any) {
 // obstacle says why a source cannot be sent e, or is empty if it can.
 func (p *planner) obstacle(e tree.Expr, source string) (why string) {
 	tree.Visit(e, func(part tree.Expr) {
+		if t := part.Type(); t.Array || t.Face != sqltype.Plain {
+			why = "only the combiner has values of type " + t.String()
+		}
 		switch part := part.(type) {
 		case *tree.Const:
 			if part.Withheld {

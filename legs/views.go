@@ -22,7 +22,7 @@ func mapView(r tree.Rel, joined bool, f func(v *tree.View, joined bool) tree.Rel
 		return f(r, joined)
 	case *tree.Join:
 		joined = true
-	case *tree.Filter, *tree.Extend:
+	case *tree.Filter, *tree.Extend, *tree.Expand:
 	default:
 		return r
 	}

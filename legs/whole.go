@@ -60,7 +60,9 @@ func chainTo(r tree.Rel) (chain []tree.Rel, view *tree.View) {
 			}
 			return nil, nil
 		case *tree.Aggregate:
-			groups = true
+			if groups = true; !allMerge(node.Aggs) {
+				return nil, nil
+			}
 		case *tree.Filter, *tree.Extend, *tree.Sort:
 		default:
 			return nil, nil

@@ -33,9 +33,11 @@ type Shape struct {
 
 // Query is a bound statement. Its parameters, now() and the time zone are constants in its tree.
 type Query struct {
-	Columns []Column
-	Tree    tree.Query
-	IDs     tree.IDs // for the columns that a plan adds
+	Columns     []Column
+	Tree        tree.Query
+	IDs         tree.IDs     // for the columns that a plan adds
+	Inputs      []Input      // the tables of pg_catalog that it reads
+	Assignments []Assignment // what its calls of set_config change
 }
 
 // Describe infers the types of a statement's parameters, where they are not declared, and of its columns.
@@ -91,7 +93,12 @@ func (b *binder) statement(node *pg.Node) *Query {
 		b.notAllowed(nowhere)
 		return nil
 	}
-	return b.complete(b.query(selecting, nil, whole))
+	r := b.query(selecting, nil, whole)
+	r.columns = tree.Map(r.columns, func(c column) column { return column{c.name, b.printed(c.expr)} })
+	if len(b.assignments) > sureAssignments(selecting) {
+		b.unsupported(nowhere, "set_config anywhere but as an entry of a SELECT that has no other clause")
+	}
+	return b.complete(r)
 }
 
 func (b *binder) complete(r relation) *Query {
@@ -110,5 +117,5 @@ func (b *binder) complete(r relation) *Query {
 		b.resolve(use, read)
 	}
 	columns := tree.Map(r.columns, func(c column) Column { return Column{Name: c.name, Type: c.expr.Type()} })
-	return &Query{Columns: columns, Tree: q, IDs: b.ids}
+	return &Query{Columns: columns, Tree: q, IDs: b.ids, Inputs: b.inputs(read), Assignments: b.assignments}
 }

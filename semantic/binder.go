@@ -22,19 +22,23 @@ type binder struct {
 	params     []pgvalue.Value
 	describing bool        // the parameters are NULLs, whose types are being inferred
 	defining   *definition // set for an expression of the catalog
+	expanding  *expansion  // set inside a function that is written in SQL
 	spent      int
 
 	err error
 	// mismatch waits until the end, because a metric used as a value anywhere outranks it.
 	mismatch *refusal.Error
 
-	uses       []*viewUse
-	written    map[*tree.Const]written // the caller's values
-	mentions   map[int]mention         // by column ID, its latest use outside an aggregate
-	dimensions map[int]*dimension      // by column ID
-	pending    map[int]metricUse       // by column ID, metrics that are not evaluated yet
-	evaluated  map[int]metricValue     // by column ID
-	sums       tree.ColumnSet          // the sums that the caller asked for, and not as part of an average
+	uses        []*viewUse
+	system      []systemUse
+	assignments []Assignment
+	records     map[*tree.Call][]column
+	written     map[*tree.Const]written // the caller's values
+	mentions    map[int]mention         // by column ID, its latest use outside an aggregate
+	dimensions  map[int]*dimension      // by column ID
+	pending     map[int]metricUse       // by column ID, metrics that are not evaluated yet
+	evaluated   map[int]metricValue     // by column ID
+	sums        tree.ColumnSet          // the sums that the caller asked for, and not as part of an average
 }
 
 // written says where a caller's value came from.
@@ -58,12 +62,15 @@ const (
 func (b *Bundle) binder(source string, env Env) *binder {
 	return &binder{
 		bundle: b, env: env, source: source, ids: b.ids,
-		written: map[*tree.Const]written{}, mentions: map[int]mention{}, dimensions: map[int]*dimension{},
+		records: map[*tree.Call][]column{}, written: map[*tree.Const]written{}, mentions: map[int]mention{}, dimensions: map[int]*dimension{},
 		pending: map[int]metricUse{}, evaluated: map[int]metricValue{}, sums: tree.ColumnSet{},
 	}
 }
 
 func (b *binder) located(at int32, err error) *refusal.Error {
+	if b.expanding != nil {
+		at = b.expanding.at
+	}
 	if at == nowhere {
 		return refusal.From(err)
 	}

@@ -35,6 +35,13 @@ func figureName(node *pg.Node) (name string, strong bool) {
 		return unlessStrong(n.CaseExpr.Defresult, "case")
 	case *pg.Node_CollateClause:
 		return figureName(n.CollateClause.Arg)
+	case *pg.Node_AIndirection:
+		if field := last(n.AIndirection.Indirection); field != "" {
+			return field, true
+		}
+		return figureName(n.AIndirection.Arg)
+	case *pg.Node_AArrayExpr:
+		return "array", true
 	case *pg.Node_CoalesceExpr:
 		return "coalesce", true
 	case *pg.Node_MinMaxExpr:
@@ -50,6 +57,9 @@ func figureName(node *pg.Node) (name string, strong bool) {
 	case *pg.Node_SubLink:
 		if n.SubLink.SubLinkType == pg.SubLinkType_EXISTS_SUBLINK {
 			return "exists", true
+		}
+		if n.SubLink.SubLinkType == pg.SubLinkType_ARRAY_SUBLINK {
+			return "array", true
 		}
 		if n.SubLink.SubLinkType == pg.SubLinkType_EXPR_SUBLINK {
 			return firstTargetName(n.SubLink.Subselect.GetSelectStmt()), true

@@ -1,7 +1,9 @@
 package semantic
 
 import (
+	"slices"
 	"strconv"
+	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
@@ -15,6 +17,7 @@ var (
 	integer     = sqltype.Of(sqltype.Int4)
 	double      = sqltype.Of(sqltype.Float8)
 	text        = sqltype.Of(sqltype.Text)
+	nameType    = sqltype.Name.Type()
 	date        = sqltype.Of(sqltype.Date)
 	timestamp   = sqltype.Of(sqltype.Timestamp)
 	timestamptz = sqltype.Of(sqltype.Timestamptz)
@@ -44,6 +47,9 @@ func (b *binder) typed(e tree.Expr) tree.Expr {
 
 // convert changes e's type. The conversion must exist.
 func (b *binder) convert(e tree.Expr, to sqltype.Type) tree.Expr {
+	if converted, ok := b.convertName(e, to); ok {
+		return converted
+	}
 	if constant, ok := e.(*tree.Const); ok {
 		e = b.reread(constant, to)
 	}
@@ -52,8 +58,10 @@ func (b *binder) convert(e tree.Expr, to sqltype.Type) tree.Expr {
 		to = numericOf(from)
 	}
 	switch {
-	case from == to || from.Array || b.err != nil:
+	case from == to || b.err != nil:
 		return e
+	case from.Array || to.Array:
+		return b.convertArray(e, to)
 	case from.Kind == sqltype.Timestamptz && to.Kind.IsTime():
 		return tree.CastTo(toLocal(e, zone), to)
 	case from.Kind.IsTime() && to.Kind == sqltype.Timestamptz:
@@ -67,16 +75,17 @@ func (b *binder) convert(e tree.Expr, to sqltype.Type) tree.Expr {
 // reread gives a constant another type by reading its text as that, where this is what the cast does.
 func (b *binder) reread(c *tree.Const, to sqltype.Type) tree.Expr {
 	from, origin := c.Type(), b.written[c]
-	kind := sqltype.Type{Kind: to.Kind, Array: to.Array}
+	kind := sqltype.Type{Kind: to.Kind, Array: to.Array, Face: to.Face}
 	if from.Kind == sqltype.Unknown && origin.param > 0 && b.describing && b.params[origin.param-1].Type.Kind == sqltype.Unknown {
 		b.params[origin.param-1].Type = kind
 	}
 	widens := implicit(from.Kind, to.Kind) && from.Kind != sqltype.Float4
 	switch {
-	case from.Kind == to.Kind && from.Array == to.Array:
+	case from.Kind == to.Kind && from.Array == to.Array && from.Face == to.Face:
 		return c
 	case c.Value.Null:
 		return b.value(pgvalue.Null(kind), origin)
+	case from.Array && !to.Array:
 	case widens || from.Kind.IsText() || from.Kind.IsInteger() && to.Kind.IsInteger():
 		return b.parsed(kind, c.Value.Text, origin)
 	}
@@ -131,7 +140,19 @@ func (b *binder) unify(construct string, at int32, exprs ...tree.Expr) []tree.Ex
 		b.mistake(at, refusal.DatatypeMismatch, "%s types %s and %s cannot be matched", construct, kind, clash)
 		return exprs
 	}
-	exprs = b.convertAll(exprs, sqltype.Of(kind))
+	// A face lasts only where all have it, though any integer can be an OID.
+	typed := slices.DeleteFunc(tree.Map(exprs, tree.Expr.Type), func(t sqltype.Type) bool { return t.Kind == sqltype.Unknown })
+	as := sqltype.Of(kind)
+	for _, t := range typed {
+		if as.Array = t.Array; t.Array != typed[0].Array {
+			b.mistake(at, refusal.DatatypeMismatch, "%s types %s and %s cannot be matched", construct, typed[0], t)
+			return exprs
+		}
+		if t.Kind == kind && (t.Face == sqltype.OID || !slices.ContainsFunc(typed, func(other sqltype.Type) bool { return other.Face != t.Face })) {
+			as.Face = t.Face
+		}
+	}
+	exprs = b.convertAll(exprs, as)
 	if kind != sqltype.Numeric {
 		return exprs
 	}
@@ -139,6 +160,7 @@ func (b *binder) unify(construct string, at int32, exprs ...tree.Expr) []tree.Ex
 	for _, e := range exprs {
 		common = wider(common, e.Type(), 0)
 	}
+	common.Array = as.Array
 	return tree.Map(exprs, func(e tree.Expr) tree.Expr {
 		if constant, ok := e.(*tree.Const); ok && constant.Value.Null {
 			return tree.Null(common)
@@ -152,14 +174,16 @@ func (b *binder) cast(e tree.Expr, to sqltype.Type, at int32) tree.Expr {
 	from := e.Type()
 	integerAndBool := from.Kind == sqltype.Int4 && to.Kind == sqltype.Bool || from.Kind == sqltype.Bool && to.Kind == sqltype.Int4
 	exists := sameCategory(from.Kind, to.Kind) || from.Kind.IsText() || to.Kind.IsText() || integerAndBool
-	if from.Kind != sqltype.Unknown && (!exists || from.Array != to.Array) {
-		return b.mistake(at, refusal.CannotCoerce, "cannot cast type %s to %s", from.Kind, to.Kind)
+	if from.Array != to.Array {
+		exists = from.Array && to.Kind.IsText() || to.Array && from.Kind.IsText()
 	}
-	e = b.convert(e, to)
-	if e.Type().Array && (e.Type().Kind != to.Kind || to.Precision > 0) {
+	if from.Kind != sqltype.Unknown && !exists {
+		return b.mistake(at, refusal.CannotCoerce, "cannot cast type %s to %s", from, to)
+	}
+	if to.Array && to.Precision > 0 {
 		return b.unsupported(at, "this cast of an array")
 	}
-	return e
+	return b.convert(e, to)
 }
 
 func (b *binder) typeCast(c *pg.TypeCast, p place) tree.Expr {
@@ -167,6 +191,13 @@ func (b *binder) typeCast(c *pg.TypeCast, p place) tree.Expr {
 		return b.parsed(interval, literal, written{at: locationOf(c.Arg)})
 	}
 	to, length := b.typeNamed(c.TypeName)
+	if array := c.Arg.GetAArrayExpr(); array != nil && to.Array {
+		items := tree.Map(b.exprs(array.Elements, p), func(item tree.Expr) tree.Expr { return b.cast(item, to.Element(), c.Location) })
+		if len(items) == 0 {
+			return b.parsed(to, "{}", written{at: c.Location})
+		}
+		return b.array(items, c.Location)
+	}
 	e := b.cast(b.exprOrArray(c.Arg, p), to, c.Location)
 	if length > 0 && !to.Array {
 		return tree.CastTo(tree.Apply(tree.Left, text, b.convert(e, text), tree.Int(sqltype.Int4, length)), to)
@@ -186,20 +217,28 @@ func intervalOfOneField(c *pg.TypeCast) (string, bool) {
 	return count + " " + field, err == nil && field != ""
 }
 
+// typeAliases are the types that stand for one of ours. A char(n) pads, so only char(1) does.
+var typeAliases = map[string]string{
+	"bpchar": "text", "regprocedure": "regproc", "xid": "oid", "pg_node_tree": "text", "aclitem": "text", "int2vector": "_int2", "oidvector": "_oid",
+	"information_schema.sql_identifier": "name", "information_schema.character_data": "varchar",
+	"information_schema.cardinal_number": "int4", "information_schema.yes_or_no": "varchar",
+}
+
 // typeNamed returns a type, and the length of a varchar that has one.
 func (b *binder) typeNamed(name *pg.TypeName) (t sqltype.Type, length int64) {
 	spelled := builtinName(name.Names)
 	modifiers := tree.Map(name.Typmods, func(n *pg.Node) int { return int(n.GetAConst().GetIval().GetIval()) })
-	kind, known := sqltype.FromInternalName(spelled)
-	if (spelled == "name" || spelled == "bpchar") && len(modifiers) == 0 {
-		kind, known = sqltype.Text, true
+	if alias, ok := typeAliases[spelled]; ok {
+		spelled = alias
 	}
-	t = sqltype.Of(kind)
+	element, isArray := strings.CutPrefix(spelled, "_")
+	t, known := sqltype.Named(element)
+	kind := t.Kind
 	switch {
 	case !known || kind == sqltype.Unknown:
 		b.fail(name.Location, refusal.Mistake(refusal.UndefinedObject, "type %q does not exist, or is not supported", spelled))
 	case len(modifiers) == 0:
-	case kind == sqltype.Varchar && modifiers[0] > 0:
+	case kind == sqltype.Varchar && modifiers[0] > 0 || t == text && modifiers[0] == 1:
 		length = int64(modifiers[0])
 	case kind == sqltype.Numeric:
 		modifiers = append(modifiers, 0)
@@ -210,6 +249,6 @@ func (b *binder) typeNamed(name *pg.TypeName) (t sqltype.Type, length int64) {
 	case kind != sqltype.Timestamp && kind != sqltype.Timestamptz || modifiers[0] < 6:
 		b.unsupported(name.Location, "this modifier of type "+kind.String())
 	}
-	t.Array = len(name.ArrayBounds) > 0
+	t.Array = isArray || len(name.ArrayBounds) > 0
 	return t, length
 }

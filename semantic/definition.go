@@ -27,12 +27,16 @@ func parseExpression(sql string) (expression, error) {
 	}
 	if len(statements) == 1 {
 		s := statements[0].Node.GetSelectStmt()
-		alone := &pg.SelectStmt{TargetList: s.GetTargetList(), LimitOption: pg.LimitOption_LIMIT_OPTION_DEFAULT, Op: pg.SetOperation_SETOP_NONE}
-		if len(alone.TargetList) == 1 && alone.TargetList[0].GetResTarget().Name == "" && proto.Equal(s, alone) {
-			return expression{alone.TargetList[0].GetResTarget().Val, statements[0]}, nil
+		if targets := s.GetTargetList(); len(targets) == 1 && targets[0].GetResTarget().Name == "" && isBareList(s) {
+			return expression{targets[0].GetResTarget().Val, statements[0]}, nil
 		}
 	}
 	return expression{}, refusal.Mistake(refusal.SyntaxError, "this is not a single expression")
+}
+
+// isBareList reports whether a SELECT has nothing but its list.
+func isBareList(s *pg.SelectStmt) bool {
+	return proto.Equal(s, &pg.SelectStmt{TargetList: s.TargetList, LimitOption: pg.LimitOption_LIMIT_OPTION_DEFAULT, Op: pg.SetOperation_SETOP_NONE})
 }
 
 // canonical is the expression without its layout and comments.

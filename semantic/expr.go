@@ -13,9 +13,10 @@ import (
 	"github.com/sutura-proxy/sutura-proxy/internal/tree"
 )
 
-// clause binds a whole expression of a clause, and charges it to the statement.
-func (b *binder) clause(node *pg.Node, p place) tree.Expr {
-	e := b.expr(node, p)
+// clause binds a whole expression of a clause.
+func (b *binder) clause(node *pg.Node, p place) tree.Expr { return b.charged(b.expr(node, p)) }
+
+func (b *binder) charged(e tree.Expr) tree.Expr {
 	b.spend(tree.Size(e))
 	return e
 }
@@ -24,10 +25,33 @@ func (b *binder) exprs(nodes []*pg.Node, p place) []tree.Expr {
 	return tree.Map(nodes, func(node *pg.Node) tree.Expr { return b.expr(node, p) })
 }
 
+// expr binds a single value. Arrays and rows get only as far as the few places that ask for them.
 func (b *binder) expr(node *pg.Node, p place) tree.Expr {
-	e := b.exprOrArray(node, p)
+	return b.single(b.exprOrArray(node, p), locationOf(node))
+}
+
+func (b *binder) single(e tree.Expr, at int32) tree.Expr {
 	if e.Type().Array {
-		return b.unsupported(locationOf(node), "an array outside ANY or ALL")
+		return b.unsupported(at, "this use of an array")
+	}
+	return e
+}
+
+func (b *binder) exprsOrArrays(nodes []*pg.Node, p place) []tree.Expr {
+	return tree.Map(nodes, func(node *pg.Node) tree.Expr { return b.exprOrArray(node, p) })
+}
+
+func (b *binder) exprOrArray(node *pg.Node, p place) tree.Expr {
+	e := b.anyValue(node, p)
+	if isRecord(e) {
+		return b.unsupported(locationOf(node), "a whole row as a value")
+	}
+	return e
+}
+
+func (b *binder) anyValue(node *pg.Node, p place) (e tree.Expr) {
+	if b.err == nil {
+		e = b.node(node, p)
 	}
 	if size := tree.Size(e); size > maxWork {
 		b.spend(size)
@@ -38,10 +62,7 @@ func (b *binder) expr(node *pg.Node, p place) tree.Expr {
 	return e
 }
 
-func (b *binder) exprOrArray(node *pg.Node, p place) tree.Expr {
-	if b.err != nil {
-		return b.fail(nowhere, b.err)
-	}
+func (b *binder) node(node *pg.Node, p place) tree.Expr {
 	switch n := node.Node.(type) {
 	case *pg.Node_AConst:
 		return b.literal(n.AConst)
@@ -56,13 +77,13 @@ func (b *binder) exprOrArray(node *pg.Node, p place) tree.Expr {
 	case *pg.Node_BoolExpr:
 		return b.logic(n.BoolExpr, p)
 	case *pg.Node_NullTest:
-		return negated(n.NullTest.Nulltesttype == pg.NullTestType_IS_NOT_NULL, b.isNull(b.expr(n.NullTest.Arg, p)))
+		return negated(n.NullTest.Nulltesttype == pg.NullTestType_IS_NOT_NULL, b.isNull(b.exprOrArray(n.NullTest.Arg, p)))
 	case *pg.Node_BooleanTest:
 		return b.booleanTest(n.BooleanTest, p)
 	case *pg.Node_CaseExpr:
 		return b.choice(n.CaseExpr, p)
 	case *pg.Node_CoalesceExpr:
-		return b.oneOf(tree.Coalesce, b.exprs(n.CoalesceExpr.Args, p), n.CoalesceExpr.Location)
+		return b.oneOf(tree.Coalesce, b.exprsOrArrays(n.CoalesceExpr.Args, p), n.CoalesceExpr.Location)
 	case *pg.Node_MinMaxExpr:
 		return b.oneOf(extremeOp(n.MinMaxExpr), b.exprs(n.MinMaxExpr.Args, p), n.MinMaxExpr.Location)
 	case *pg.Node_FuncCall:
@@ -73,6 +94,10 @@ func (b *binder) exprOrArray(node *pg.Node, p place) tree.Expr {
 		return b.groupingCall(n.GroupingFunc, p)
 	case *pg.Node_SubLink:
 		return b.subquery(n.SubLink, p)
+	case *pg.Node_AArrayExpr:
+		return b.array(b.exprs(n.AArrayExpr.Elements, p), n.AArrayExpr.Location)
+	case *pg.Node_AIndirection:
+		return b.indirection(n.AIndirection, p)
 	case *pg.Node_CollateClause:
 		return b.collate(n.CollateClause, p)
 	}
@@ -124,6 +149,9 @@ const maxParams = 1<<16 - 1
 
 func (b *binder) param(ref *pg.ParamRef) tree.Expr {
 	n := int(ref.Number)
+	if b.expanding != nil {
+		return b.expanding.args[n-1]
+	}
 	for b.describing && n <= maxParams && len(b.params) < n {
 		b.params = append(b.params, pgvalue.Null(sqltype.Type{}))
 	}
@@ -196,11 +224,11 @@ func (b *binder) choice(c *pg.CaseExpr, p place) tree.Expr {
 		} else {
 			conditions = append(conditions, b.condition(when.Expr, p, "CASE/WHEN"))
 		}
-		results = append(results, b.expr(when.Result, p))
+		results = append(results, b.exprOrArray(when.Result, p))
 	}
 	otherwise := tree.Expr(tree.Null(sqltype.Type{}))
 	if c.Defresult != nil {
-		otherwise = b.expr(c.Defresult, p)
+		otherwise = b.exprOrArray(c.Defresult, p)
 	}
 	results = b.unify("CASE", c.Location, append(results, otherwise)...)
 	var args []tree.Expr
@@ -248,6 +276,8 @@ func (b *binder) subquery(link *pg.SubLink, p place) tree.Expr {
 		return b.mistake(link.Location, refusal.SyntaxError, "subquery must return only one column")
 	case kind == pg.SubLinkType_EXPR_SUBLINK:
 		return &tree.Subquery{Kind: tree.Scalar, Rel: q.Rel, Result: q.Output[0]}
+	case kind == pg.SubLinkType_ARRAY_SUBLINK:
+		return b.arrayOfRows(q.Rel, b.single(q.Output[0], link.Location), r.order)
 	case kind != pg.SubLinkType_ANY_SUBLINK && kind != pg.SubLinkType_ALL_SUBLINK:
 		return b.unsupported(link.Location, "this kind of subquery")
 	}
@@ -257,10 +287,14 @@ func (b *binder) subquery(link *pg.SubLink, p place) tree.Expr {
 	} else if !known {
 		return b.unsupported(link.Location, "this operator with ANY or ALL")
 	}
-	sides := b.comparable(op, link.Location, b.expr(link.Testexpr, p), q.Output[0])
-	all := link.SubLinkType == pg.SubLinkType_ALL_SUBLINK
+	return b.quantifiedOver(q.Rel, op, link.SubLinkType == pg.SubLinkType_ALL_SUBLINK, b.expr(link.Testexpr, p), b.single(q.Output[0], link.Location), link.Location)
+}
+
+// quantifiedOver is "test op ANY (SELECT result FROM rows)", or ALL.
+func (b *binder) quantifiedOver(rows tree.Rel, op tree.Op, all bool, test, result tree.Expr, at int32) tree.Expr {
+	sides := b.comparable(op, at, test, result)
 	if all {
 		op = opposites[op]
 	}
-	return negated(all, &tree.Subquery{Kind: tree.Any, Rel: q.Rel, Test: sides[0], Op: op, Result: sides[1]})
+	return negated(all, &tree.Subquery{Kind: tree.Any, Rel: rows, Test: sides[0], Op: op, Result: sides[1]})
 }

@@ -6,20 +6,20 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
-	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
 	"github.com/sutura-proxy/sutura-proxy/internal/tree"
 )
 
 // fromItem is a bound item of FROM, with the tables that it lets a name be qualified by.
 type fromItem struct {
 	relation
-	tables []table
+	tables  []table
+	lateral bool // it may read the items before it
 }
 
 func (b *binder) from(nodes []*pg.Node, outer *scope) (relation, *scope) {
 	all := fromItem{relation: relation{rel: tree.OneRow()}}
 	for i, node := range nodes {
-		item := b.fromItem(node, outer)
+		item := b.fromItem(node, outer, all.scope(outer))
 		if i > 0 {
 			item = b.pair(all, item)
 		}
@@ -32,7 +32,8 @@ func (f fromItem) scope(outer *scope) *scope {
 	return &scope{parent: outer, tables: f.tables, columns: f.columns}
 }
 
-func (b *binder) fromItem(node *pg.Node, outer *scope) fromItem {
+// fromItem binds an item. One that is lateral also sees the items before it.
+func (b *binder) fromItem(node *pg.Node, outer, lateral *scope) fromItem {
 	b.spend(selectCost)
 	if b.err != nil {
 		return fromItem{relation: relation{rel: tree.OneRow()}}
@@ -42,16 +43,18 @@ func (b *binder) fromItem(node *pg.Node, outer *scope) fromItem {
 		return b.namedItem(n.RangeVar, outer)
 	case *pg.Node_RangeSubselect:
 		if n.RangeSubselect.Lateral {
-			b.unsupported(nowhere, "LATERAL")
+			outer = lateral
 		}
-		return b.aliased(b.subselect(n.RangeSubselect.Subquery, outer), table{}, n.RangeSubselect.Alias)
+		item := b.aliased(b.subselect(n.RangeSubselect.Subquery, outer), table{}, n.RangeSubselect.Alias)
+		item.lateral = n.RangeSubselect.Lateral
+		return item
 	case *pg.Node_RangeFunction:
-		return b.series(n.RangeFunction, outer)
+		return b.listInFrom(n.RangeFunction, lateral)
 	case *pg.Node_JoinExpr:
-		return b.join(n.JoinExpr, outer)
+		return b.join(n.JoinExpr, outer, lateral)
 	}
 	b.unsupportedNode(node)
-	return b.fromItem(node, outer)
+	return fromItem{relation: relation{rel: tree.OneRow()}}
 }
 
 func (b *binder) subselect(node *pg.Node, outer *scope) relation {
@@ -62,9 +65,10 @@ func (b *binder) subselect(node *pg.Node, outer *scope) relation {
 
 func (b *binder) namedItem(ref *pg.RangeVar, outer *scope) fromItem {
 	if found, ok := outer.findCTE(ref.Relname); ok && ref.Schemaname == "" {
-		r := b.subselect(found.node.Ctequery, found.scope)
-		r.columns = b.renamed(r.columns, ref.Relname, found.node.Aliascolnames)
-		return b.aliased(r, table{name: ref.Relname}, ref.Alias)
+		return b.aliased(b.useCTE(found), table{name: ref.Relname}, ref.Alias)
+	}
+	if r, schema, ok := b.systemTable(ref); ok {
+		return b.aliased(r, table{name: ref.Relname, schema: schema}, ref.Alias)
 	}
 	return b.aliased(b.viewNamed(ref), table{name: ref.Relname, schema: schema}, ref.Alias)
 }
@@ -75,7 +79,7 @@ func (b *binder) aliased(r relation, t table, alias *pg.Alias) fromItem {
 		r.columns = b.renamed(r.columns, alias.Aliasname, alias.Colnames)
 	}
 	t.columns = r.columns
-	return fromItem{r, []table{t}}
+	return fromItem{relation: r, tables: []table{t}}
 }
 
 func (b *binder) renamed(columns []column, owner string, names []*pg.Node) []column {
@@ -106,27 +110,31 @@ func (b *binder) pair(left, right fromItem) fromItem {
 	}
 	return fromItem{
 		relation: relation{
-			rel:     &tree.Join{Kind: tree.InnerJoin, Left: left.rel, Right: right.rel},
+			rel:     &tree.Join{Kind: tree.InnerJoin, Left: left.rel, Right: right.rel, Lateral: right.lateral},
 			columns: slices.Concat(left.columns, right.columns), rows: rows, cut: left.cut || right.cut,
 		},
-		tables: slices.Concat(left.tables, right.tables),
+		tables: slices.Concat(left.tables, right.tables), lateral: left.lateral || right.lateral,
 	}
 }
 
-func (b *binder) join(j *pg.JoinExpr, outer *scope) fromItem {
-	left, right := b.fromItem(j.Larg, outer), b.fromItem(j.Rarg, outer)
+func (b *binder) join(j *pg.JoinExpr, outer, lateral *scope) fromItem {
+	left := b.fromItem(j.Larg, outer, lateral)
+	if j.Jointype == pg.JoinType_JOIN_INNER || j.Jointype == pg.JoinType_JOIN_LEFT {
+		lateral = left.scope(lateral)
+	}
+	right := b.fromItem(j.Rarg, outer, lateral)
 	both := b.pair(left, right)
-	join := &tree.Join{Kind: tree.InnerJoin, Left: left.rel, Right: right.rel}
+	join := both.rel.(*tree.Join)
 	switch j.Jointype {
 	case pg.JoinType_JOIN_LEFT:
 		join.Kind = tree.LeftJoin
 	case pg.JoinType_JOIN_RIGHT:
-		join.Kind, join.Left, join.Right = tree.LeftJoin, right.rel, left.rel
+		*join = tree.Join{Kind: tree.LeftJoin, Left: right.rel, Right: left.rel}
 	case pg.JoinType_JOIN_FULL:
-		join.Kind = tree.FullJoin
+		join.Kind, join.Lateral = tree.FullJoin, false
 	default:
 	}
-	join.On, both.rel = b.rowCondition(j.Quals, both.scope(outer).plain("JOIN conditions")), join
+	join.On = b.rowCondition(j.Quals, both.scope(outer).plain("JOIN conditions"))
 	if shared := sharedNames(j, left, right); len(shared) > 0 {
 		both.columns, join.On = b.using(shared, j.Jointype, left.columns, right.columns)
 		b.settle(&both.relation)
@@ -135,7 +143,8 @@ func (b *binder) join(j *pg.JoinExpr, outer *scope) fromItem {
 		b.unsupported(nowhere, "an alias of USING")
 	}
 	if j.Alias != nil {
-		return b.aliased(both.relation, table{}, j.Alias)
+		renamed := b.aliased(both.relation, table{}, j.Alias)
+		both.relation, both.tables = renamed.relation, renamed.tables
 	}
 	return both
 }
@@ -180,62 +189,4 @@ func (b *binder) sharedColumn(columns []column, name, side string) tree.Expr {
 		return b.fail(nowhere, refusal.New(refusal.ColumnUnknown, "column %q specified in USING clause does not exist in %s table", name, side))
 	}
 	return b.mistake(nowhere, refusal.AmbiguousColumn, "common column name %q appears more than once in %s table", name, side)
-}
-
-var seriesSignatures = []signature{
-	{args: kinds{sqltype.Int4, sqltype.Int4}},
-	{args: kinds{sqltype.Int4, sqltype.Int4, sqltype.Int4}},
-	{args: kinds{sqltype.Int8, sqltype.Int8}},
-	{args: kinds{sqltype.Int8, sqltype.Int8, sqltype.Int8}},
-	{args: kinds{sqltype.Timestamp, sqltype.Timestamp, sqltype.Interval}},
-	{args: kinds{sqltype.Timestamptz, sqltype.Timestamptz, sqltype.Interval}},
-}
-
-// series binds generate_series, the one function that FROM can call.
-func (b *binder) series(f *pg.RangeFunction, outer *scope) fromItem {
-	const name = "generate_series"
-	call := f.Functions[0].GetList().GetItems()[0].GetFuncCall()
-	if builtinName(call.GetFuncname()) != name {
-		b.fail(call.GetLocation(), refusal.New(refusal.FunctionNotAllowed, "only generate_series can be called in FROM"))
-	} else if f.Ordinality || f.IsRowsfrom || f.Lateral {
-		b.unsupported(call.Location, "WITH ORDINALITY, ROWS FROM or LATERAL")
-	}
-	args := b.exprs(call.GetArgs(), (&scope{parent: outer}).plain("functions in FROM"))
-	_, args = b.resolveCall(functionCall(name, call.GetLocation()), seriesSignatures, args)
-	if b.err != nil {
-		return fromItem{relation: relation{rel: tree.OneRow()}}
-	}
-	r := b.stepping(args, call.Location)
-	r.columns[0].name = name
-	if f.Alias != nil {
-		r.columns[0].name = f.Alias.Aliasname
-	}
-	b.settle(&r)
-	return b.aliased(r, table{name: name}, f.Alias)
-}
-
-// stepping counts in bigints or on a wall clock: the session's for days, and UTC's for shorter steps.
-func (b *binder) stepping(args []tree.Expr, at int32) relation {
-	t := args[0].Type()
-	args = append(args, tree.Int(sqltype.Int4, 1))[:3]
-	step, ok := args[2].(*tree.Const)
-	if !ok {
-		b.unsupported(at, "a step of generate_series that is not a constant")
-		step = tree.Null(args[2].Type())
-	}
-	if step.Value.Text == "0" || step.Value == noTime {
-		b.mistake(nowhere, refusal.InvalidParameterValue, "step size cannot equal zero")
-	}
-	into, back := func(e tree.Expr) tree.Expr { return e }, func(e tree.Expr) tree.Expr { return b.convert(e, t) }
-	switch {
-	case t.Kind.IsInteger():
-		into = func(e tree.Expr) tree.Expr { return b.convert(e, tree.BigInt) }
-		args[2] = into(step)
-	case t.Kind == sqltype.Timestamptz:
-		zone := b.zoneOfSteps(step, at)
-		into, back = func(e tree.Expr) tree.Expr { return toLocal(e, zone) }, func(e tree.Expr) tree.Expr { return toInstant(e, zone) }
-	}
-	start := into(args[0])
-	series := &tree.Series{Column: b.ids.New(start.Type()), Start: start, Stop: into(args[1]), Step: args[2]}
-	return relation{rel: series, columns: []column{{expr: back(series.Column)}}}
 }

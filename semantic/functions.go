@@ -64,6 +64,7 @@ var functions = map[string][]signature{
 	"split_part":       {plain(tree.SplitPart, text, kText, kText, kInt)},
 	"starts_with":      {plain(tree.StartsWith, tree.Boolean, kText, kText)},
 	"repeat":           {plain(tree.Repeat, text, kText, kInt)},
+	"string_to_array":  {plain(tree.StringToArray, textArray, kText, kText)},
 	"md5":              {plain(tree.MD5, text, kText)},
 	"like_escape":      {{args: kinds{kText, kText}, build: likeEscape}},
 
@@ -78,9 +79,9 @@ var functions = map[string][]signature{
 	"now":                   {{build: now}},
 	"statement_timestamp":   {{build: now}},
 	"transaction_timestamp": {{build: now}},
-	"version":               {ofSession(func(env Env) string { return "PostgreSQL " + setting(env, "server_version") + " (sutura-proxy)" })},
-	"current_database":      {ofSession(func(env Env) string { return env.Database })},
-	"current_schema":        {ofSession(func(Env) string { return schema })},
+	"version":               {ofSession(text, func(env Env) string { return "PostgreSQL " + setting(env, "server_version") + " (sutura-proxy)" })},
+	"current_database":      {ofSession(nameType, func(env Env) string { return env.Database })},
+	"current_schema":        {ofSession(nameType, func(Env) string { return schema })},
 	"current_setting":       {{args: kinds{kText}, build: currentSetting}},
 }
 
@@ -92,6 +93,12 @@ func (b *binder) call(f *pg.FuncCall, p place) tree.Expr {
 		return b.window(name, f, p)
 	case isAggregate(name):
 		return b.aggregate(name, f, p)
+	case listFunctions[name] != nil:
+		return b.listInSelect(name, f, p)
+	case arrayFunctions[name] != nil && f.Over == nil:
+		return arrayFunctions[name](b, functionCall(name, f.Location), tree.Map(f.Args, func(arg *pg.Node) tree.Expr { return b.anyValue(arg, p) }))
+	case catalogFunctions[name] != nil && f.Over == nil:
+		return b.catalogCall(functionCall(name, f.Location), f.Args, p)
 	case isWindow:
 		return b.mistake(f.Location, refusal.WrongObjectType, "window function %s requires an OVER clause", name)
 	case functions[name] == nil && name != "concat" && name != "concat_ws":
@@ -157,21 +164,24 @@ func setting(env Env, name string) string {
 }
 
 // ofSession is a text that the session knows. A certified definition is the same for everybody, so it has none.
-func ofSession(read func(Env) string) signature {
+func ofSession(t sqltype.Type, read func(Env) string) signature {
 	return signature{build: func(b *binder, _ []tree.Expr, at int32) tree.Expr {
 		if b.defining != nil {
 			return b.unsupported(at, "a value of the session in the catalog")
 		}
-		return b.value(pgvalue.Text(read(b.env)), written{at: at})
+		return b.value(pgvalue.Value{Type: t, Text: read(b.env)}, written{at: at})
 	}}
 }
 
 func currentSetting(b *binder, args []tree.Expr, at int32) tree.Expr {
+	if _, ok := args[0].(*tree.Const); !ok {
+		return b.apply(callee{at: at}, catalogFunctions["pg_setting_named"], args)
+	}
 	name, ok := b.constantText(args[0], "a setting's name", at)
 	if !ok {
 		return tree.Null(text)
 	}
-	return ofSession(func(env Env) string {
+	return ofSession(text, func(env Env) string {
 		value, known := env.Setting(name)
 		if !known {
 			b.mistake(at, refusal.UndefinedObject, "unrecognized configuration parameter %q", name)
@@ -195,7 +205,7 @@ func (b *binder) sessionValue(f *pg.SQLValueFunction) tree.Expr {
 		return functions["current_schema"][0].build(b, nil, f.Location)
 	case pg.SQLValueFunctionOp_SVFOP_CURRENT_USER, pg.SQLValueFunctionOp_SVFOP_SESSION_USER,
 		pg.SQLValueFunctionOp_SVFOP_CURRENT_ROLE, pg.SQLValueFunctionOp_SVFOP_USER:
-		return ofSession(func(env Env) string { return env.Caller.Subject }).build(b, nil, f.Location)
+		return ofSession(nameType, func(env Env) string { return env.Caller.Subject }).build(b, nil, f.Location)
 	default:
 		return b.unsupported(f.Location, "this form of "+strings.ToUpper(sessionValueName(f)))
 	}

@@ -86,12 +86,12 @@ func (g grouper) keys(node *pg.Node) []int {
 		key = g.target(node, g.targets, "GROUP BY")
 	}
 	if key == nil {
-		key = g.clause(node, g.names.plain("GROUP BY"))
+		key = g.charged(g.exprOrArray(node, g.names.plain("GROUP BY")))
 	}
 	g.refuseMetric(key, "GROUP BY")
 	for _, read := range tree.Reads(key) {
 		if g.sel.computesWindow(read) {
-			g.mistake(locationOf(node), refusal.WindowingError, "window functions are not allowed in GROUP BY")
+			g.mistake(locationOf(node), refusal.WindowingError, "window and set-returning functions are not allowed in GROUP BY")
 		} else if g.sel.computesAggregate(read) {
 			g.mistake(locationOf(node), refusal.GroupingError, "aggregate functions are not allowed in GROUP BY")
 		}
@@ -100,8 +100,10 @@ func (g grouper) keys(node *pg.Node) []int {
 	return []int{slices.IndexFunc(g.sel.keys, func(d tree.Def) bool { return d.Column == column })}
 }
 
+// computesWindow reports whether a column comes after the grouping: from a window, or from a list.
 func (s *selection) computesWindow(c tree.Column) bool {
-	return slices.ContainsFunc(s.windows, func(w tree.WindowCall) bool { return w.Column == c })
+	return c == s.ordinal || slices.ContainsFunc(s.lists, func(d tree.Def) bool { return d.Column == c }) ||
+		slices.ContainsFunc(s.windows, func(w tree.WindowCall) bool { return w.Column == c })
 }
 
 func (s *selection) computesAggregate(c tree.Column) bool {
@@ -138,6 +140,7 @@ func (b *binder) group(r relation, sel *selection, having tree.Expr, distinctOn 
 	r.columns = tree.Map(r.columns, func(c column) column { return column{c.name, lift.Expr(c.expr)} })
 	r.order = tree.Map(r.order, func(k tree.SortKey) tree.SortKey { k.Expr = lift.Expr(k.Expr); return k })
 	sel.windows = tree.Map(sel.windows, lift.WindowCall)
+	sel.lists = tree.Map(sel.lists, func(d tree.Def) tree.Def { d.Expr = lift.Expr(d.Expr); return d })
 	copy(distinctOn, tree.Map(distinctOn, lift.Expr))
 	if having != nil {
 		having = lift.Expr(having)
@@ -155,6 +158,9 @@ func (b *binder) lifter(sel *selection) tree.Mapper {
 	return tree.Rewriter(func(e tree.Expr) tree.Expr {
 		if _, ok := e.(*tree.Const); ok {
 			return e
+		}
+		if isRecord(e) {
+			return b.unsupported(nowhere, "grouping a whole row")
 		}
 		if i := sel.keyIndex(e); i >= 0 {
 			return sel.keys[i].Column
@@ -179,8 +185,8 @@ func (s *selection) keyIndex(e tree.Expr) int {
 	return slices.IndexFunc(s.keys, func(key tree.Def) bool { return tree.Equal(key.Expr, e) })
 }
 
-// groupingOp holds the arguments of GROUPING() until the keys are known. No tree leaves with one.
-var groupingOp tree.Op
+// groupingOp holds the arguments of GROUPING() until the keys are known.
+var groupingOp = tree.Placeholder("grouping")
 
 func (b *binder) groupingCall(call *pg.GroupingFunc, p place) tree.Expr {
 	if p.selection == nil || p.inAggregate {

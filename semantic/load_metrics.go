@@ -68,14 +68,19 @@ func (m *metricLoader) load() {
 	}
 }
 
+const useAnAggregate = "use sum, count, min, max, avg, percentile_cont or percentile_disc"
+
 func (m *metricLoader) bind(b *binder, node *pg.Node) tree.Expr {
 	sel := &selection{}
 	e := b.clause(node, place{scope: &scope{}, selection: sel, clause: "a metric"})
 	for _, agg := range sel.aggs {
+		if agg.Func == tree.List || agg.Func == tree.Variance {
+			b.fail(nowhere, refusal.Mistake(refusal.GroupingError, "a metric cannot use this aggregate").WithHint(useAnAggregate))
+		}
 		m.metric.parts = append(m.metric.parts, &part{agg, m.factOf(b, agg.Agg)})
 	}
 	if len(m.metric.parts) == 0 || tree.Has(e, func(e tree.Expr) bool { _, ok := tree.As(e, groupingOp); return ok }) {
-		b.fail(nowhere, refusal.Mistake(refusal.GroupingError, "it aggregates nothing").WithHint("use sum, count, min, max or avg"))
+		b.fail(nowhere, refusal.Mistake(refusal.GroupingError, "it aggregates nothing").WithHint(useAnAggregate))
 	}
 	return e
 }
@@ -197,7 +202,7 @@ func (m *metric) ownAggregate() spelling {
 			return spelling{name: "min"}
 		case tree.Max:
 			return spelling{name: "max"}
-		case tree.Sum:
+		case tree.Sum, tree.List, tree.Variance, tree.Percentile, tree.Quantile:
 		}
 	}
 	if tree.Has(m.expr, func(e tree.Expr) bool { div, ok := tree.As(e, tree.Div); return ok && !tree.IsConstant(div.Args[1]) }) {

@@ -65,7 +65,7 @@ func (l *loader) columnType(column yamlfile.Entry[string]) sqltype.Type {
 		if spelled := builtinName(name.Names); spelled != "numeric" {
 			name.Typmods = nil
 		}
-		if named, _ := b.typeNamed(name); b.err == nil && !named.Array && named != interval {
+		if named, _ := b.typeNamed(name); b.err == nil && !named.Array && named != interval && named.Face == sqltype.Plain {
 			t = named
 		}
 	}

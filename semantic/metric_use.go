@@ -69,7 +69,8 @@ func (b *binder) refuseMetric(e tree.Expr, where string) {
 // evaluate adds a metric's parts to the SELECT's aggregates, over the rows that pass filter.
 func (b *binder) evaluate(use metricUse, filter tree.Expr, sel *selection) tree.Expr {
 	parts := tree.Map(use.metric.parts, func(p *part) tree.Def {
-		agg := tree.Agg{Func: p.Func, Distinct: p.Distinct, Arg: use.rows.measure(p, &b.ids), Filter: filter}
+		agg := p.Agg
+		agg.Arg, agg.Filter = use.rows.measure(p, &b.ids), filter
 		return tree.Def{Column: p.Column, Expr: tree.Collect(&sel.aggs, &b.ids, agg)}
 	})
 	value := metricValue{use.metric, b.atNow().Expr(tree.Substitute(use.metric.expr, parts))}

@@ -5,7 +5,6 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
-	"github.com/sutura-proxy/sutura-proxy/internal/pgvalue"
 	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
 	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
 	"github.com/sutura-proxy/sutura-proxy/internal/tree"
@@ -24,13 +23,20 @@ func (b *binder) operation(e *pg.A_Expr, p place) tree.Expr {
 	case e.Lexpr.GetRowExpr() != nil:
 		return b.rowComparison(e, p)
 	}
-	left := b.expr(e.Lexpr, p)
+	left := b.exprOrArray(e.Lexpr, p)
+	if e.Kind != pg.A_Expr_Kind_AEXPR_OP {
+		left = b.single(left, at)
+	}
 	switch e.Kind {
 	case pg.A_Expr_Kind_AEXPR_OP, pg.A_Expr_Kind_AEXPR_LIKE, pg.A_Expr_Kind_AEXPR_ILIKE:
-		if name == "/" && b.defining != nil {
-			return b.defining.divide(b, left, b.expr(e.Rexpr, p), p)
+		right := b.exprOrArray(e.Rexpr, p)
+		if left.Type().Array || right.Type().Array {
+			return b.arrayOperator(name, left, right, at)
 		}
-		return b.infix(name, left, b.expr(e.Rexpr, p), at)
+		if name == "/" && b.defining != nil {
+			return b.defining.divide(b, left, right, p)
+		}
+		return b.infix(name, left, right, at)
 	case pg.A_Expr_Kind_AEXPR_DISTINCT, pg.A_Expr_Kind_AEXPR_NOT_DISTINCT:
 		return negated(e.Kind == pg.A_Expr_Kind_AEXPR_DISTINCT, b.compare(tree.Same, left, b.expr(e.Rexpr, p), at))
 	case pg.A_Expr_Kind_AEXPR_NULLIF:
@@ -38,7 +44,7 @@ func (b *binder) operation(e *pg.A_Expr, p place) tree.Expr {
 	case pg.A_Expr_Kind_AEXPR_IN:
 		return negated(name == "<>", b.in(left, b.exprs(e.Rexpr.GetList().GetItems(), p), at))
 	case pg.A_Expr_Kind_AEXPR_OP_ANY, pg.A_Expr_Kind_AEXPR_OP_ALL:
-		return b.quantified(name, e.Kind == pg.A_Expr_Kind_AEXPR_OP_ALL, left, b.elements(e.Rexpr, left.Type().Kind, p), at)
+		return b.quantified(name, e.Kind == pg.A_Expr_Kind_AEXPR_OP_ALL, left, b.exprOrArray(e.Rexpr, p), at)
 	case pg.A_Expr_Kind_AEXPR_BETWEEN, pg.A_Expr_Kind_AEXPR_NOT_BETWEEN:
 		ends := b.exprs(e.Rexpr.GetList().GetItems(), p)
 		return negated(e.Kind == pg.A_Expr_Kind_AEXPR_NOT_BETWEEN, b.between(left, ends[0], ends[1], at))
@@ -95,6 +101,9 @@ func operandKind(exprs []tree.Expr) (common, clash sqltype.Kind) {
 // meet converts operands to a kind, but leaves integers and text as they are, where indexes can find them.
 func (b *binder) meet(exprs []tree.Expr, kind sqltype.Kind) []tree.Expr {
 	return tree.Map(exprs, func(e tree.Expr) tree.Expr {
+		if constant, ok := e.(*tree.Const); ok && constant.Type().Face != sqltype.Plain {
+			return b.convert(e, sqltype.Of(kind))
+		}
 		if own := e.Type().Kind; own.IsInteger() && kind.IsInteger() || own.IsText() && kind.IsText() {
 			return e
 		}
@@ -147,7 +156,17 @@ func anyOf(conds []tree.Expr) tree.Expr {
 }
 
 // quantified is "left op ANY (array)", or ALL.
-func (b *binder) quantified(name string, all bool, left tree.Expr, items []tree.Expr, at int32) tree.Expr {
+func (b *binder) quantified(name string, all bool, left, array tree.Expr, at int32) tree.Expr {
+	if array.Type().Kind == sqltype.Unknown {
+		array = b.convert(array, sqltype.ArrayOf(itemTypeFor(left.Type())))
+	}
+	if !array.Type().Array {
+		return b.mistake(at, refusal.WrongObjectType, "op ANY/ALL (array) requires array on right side")
+	}
+	items, known := b.knownItems(array, at)
+	if !known {
+		return b.quantifiedItems(name, all, left, array, at)
+	}
 	if name == "=" && !all || name == "<>" && all {
 		return negated(all, b.in(left, items, at))
 	}
@@ -158,38 +177,6 @@ func (b *binder) quantified(name string, all bool, left tree.Expr, items []tree.
 		}
 		return negated(all, test)
 	})))
-}
-
-// elements lists an array's items. A NULL array compares as one that holds a NULL does.
-func (b *binder) elements(node *pg.Node, like sqltype.Kind, p place) []tree.Expr {
-	if cast := node.GetTypeCast(); cast.GetArg().GetAArrayExpr() != nil {
-		t, _ := b.typeNamed(cast.TypeName)
-		t.Array = false
-		return tree.Map(b.elements(cast.Arg, t.Kind, p), func(e tree.Expr) tree.Expr { return b.cast(e, t, cast.Location) })
-	}
-	if array := node.GetAArrayExpr(); array != nil {
-		return b.exprs(array.Elements, p)
-	}
-	e := b.exprOrArray(node, p)
-	if like == sqltype.Unknown || like.IsText() {
-		like = sqltype.Text
-	}
-	if e.Type().Kind == sqltype.Unknown {
-		e = b.convert(e, sqltype.Type{Kind: like, Array: true})
-	}
-	array, ok := e.(*tree.Const)
-	if !ok || !e.Type().Array {
-		return []tree.Expr{b.mistake(locationOf(node), refusal.WrongObjectType, "op ANY/ALL (array) requires array on right side")}
-	}
-	if array.Value.Null {
-		return []tree.Expr{b.value(pgvalue.Null(sqltype.Of(e.Type().Kind)), written{at: locationOf(node)})}
-	}
-	values, err := pgvalue.Elements(array.Value)
-	if err != nil {
-		b.fail(locationOf(node), err)
-	}
-	origin := written{at: locationOf(node)}
-	return tree.Map(values, func(v pgvalue.Value) tree.Expr { return b.value(v, origin) })
 }
 
 // rowComparison binds "(a, b) = (1, 2)" and "(a, b) IN ((1, 2), …)", and their opposites.

@@ -35,12 +35,6 @@ type scope struct {
 	columns []column // what a bare name or a star finds
 }
 
-// cte is bound afresh wherever it is used, so each use groups and filters on its own.
-type cte struct {
-	node  *pg.CommonTableExpr
-	scope *scope
-}
-
 // place is where an expression stands.
 type place struct {
 	*scope
@@ -76,6 +70,15 @@ func (s *scope) qualified(qualifier []string) ([]column, bool) {
 	return nil, false
 }
 
+func (s *scope) findTable(name []string) ([]column, bool) {
+	for ; s != nil; s = s.parent {
+		if columns, ok := s.qualified(name); ok {
+			return columns, true
+		}
+	}
+	return nil, false
+}
+
 func named(columns []column, name string) []column {
 	var found []column
 	for _, c := range columns {
@@ -89,11 +92,11 @@ func named(columns []column, name string) []column {
 func (b *binder) columnRef(ref *pg.ColumnRef, p place) tree.Expr {
 	names := namesOf(ref.Fields)
 	qualifier, name := names[:len(names)-1], names[len(names)-1]
-	if name == "" {
-		return b.unsupported(ref.Location, "a whole row as a value")
-	}
 	if b.defining != nil {
 		return b.defining.resolve(b, names, p)
+	}
+	if name == "" {
+		return b.wholeRow(qualifier, ref.Location, p)
 	}
 	var searched []column
 	for s := p.scope; s != nil; s = s.parent {
@@ -115,6 +118,9 @@ func (b *binder) columnRef(ref *pg.ColumnRef, p place) tree.Expr {
 	}
 	if len(qualifier) > 0 {
 		return b.unknownTable(ref.Location, qualifier)
+	}
+	if _, isTable := p.findTable(names); isTable {
+		return b.wholeRow(names, ref.Location, p)
 	}
 	return b.unknownColumn(ref.Location, names, searched)
 }

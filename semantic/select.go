@@ -39,7 +39,9 @@ type selection struct {
 	values      []tree.Column // the stand-ins of the metrics that it evaluates
 	aggregates  bool
 	windows     []tree.WindowCall
-	named       []*pg.Node // its WINDOW clause
+	lists       []tree.Def  // of the set-returning functions in its select list
+	ordinal     tree.Column // that counts their items
+	named       []*pg.Node  // its WINDOW clause
 }
 
 // owns reports whether a column is one of the SELECT's input, rather than of a query around it.
@@ -70,28 +72,6 @@ func (b *binder) query(s *pg.SelectStmt, outer *scope, as role) relation {
 	return r
 }
 
-func (b *binder) with(clause *pg.WithClause, outer *scope) *scope {
-	if clause.GetRecursive() {
-		b.unsupported(clause.Location, "WITH RECURSIVE")
-	}
-	var names []string
-	for _, node := range clause.GetCtes() {
-		c := node.GetCommonTableExpr()
-		if c.Ctequery.GetSelectStmt() == nil {
-			b.notAllowed(c.Location)
-		}
-		if slices.Contains(names, c.Ctename) {
-			b.mistake(c.Location, refusal.DuplicateAlias, "WITH query name %q specified more than once", c.Ctename)
-		}
-		b.spend(selectCost)
-		names, outer = append(names, c.Ctename), &scope{parent: outer, ctes: []cte{{c, outer}}}
-		if b.err != nil {
-			break
-		}
-	}
-	return outer
-}
-
 // selecting binds a plain SELECT. Its expressions are first bound over its input, and then, if it
 // groups, lifted onto the groups.
 func (b *binder) selecting(s *pg.SelectStmt, outer *scope, as role) relation {
@@ -113,7 +93,7 @@ func (b *binder) selecting(s *pg.SelectStmt, outer *scope, as role) relation {
 
 	groups := len(s.GroupClause) > 0 || sel.aggregates || having != nil
 	distinct := len(s.DistinctClause) > 0
-	needsRows := s.LimitCount != nil || s.LimitOffset != nil || len(sel.windows) > 0
+	needsRows := s.LimitCount != nil || s.LimitOffset != nil || len(sel.windows) > 0 || len(sel.lists) > 0
 	if r.cut && (groups || distinct) {
 		b.refuseGroupingAboveCut()
 	}
@@ -130,6 +110,9 @@ func (b *binder) selecting(s *pg.SelectStmt, outer *scope, as role) relation {
 	}
 	if len(sel.windows) > 0 {
 		r.rel = &tree.Window{In: r.rel, Calls: sel.windows}
+	}
+	if len(sel.lists) > 0 {
+		r.rel = &tree.Expand{In: r.rel, Lists: sel.lists, Ordinal: sel.ordinal}
 	}
 	switch {
 	case len(distinctOn) > 0:
@@ -150,7 +133,7 @@ func (b *binder) targets(list []*pg.Node, p place) []column {
 		if expanded, ok := b.star(target.Val, p); ok {
 			columns = append(columns, expanded...)
 		} else {
-			columns = append(columns, column{targetName(target), b.clause(target.Val, p)})
+			columns = append(columns, column{targetName(target), b.charged(b.anyValue(target.Val, p))})
 		}
 		if len(columns) > maxColumns {
 			b.fail(target.Location, refusal.New(refusal.StatementTooComplex, "a select list can have at most %d entries", maxColumns))
@@ -197,7 +180,7 @@ func (b *binder) settle(r *relation) {
 	var defs []tree.Def
 	define := func(e tree.Expr) tree.Expr {
 		// The stand-in of an evaluated metric is not a column of any relation.
-		if column, ok := e.(tree.Column); ok && b.evaluated[column.ID].metric == nil || b.holdsMetric(e) {
+		if column, ok := e.(tree.Column); ok && b.evaluated[column.ID].metric == nil || b.holdsMetric(e) || isRecord(e) {
 			return e
 		}
 		return tree.Define(&defs, &b.ids, b.typed(e))
@@ -213,6 +196,9 @@ func (b *binder) settle(r *relation) {
 // finish makes a query of a relation that was bound as a whole.
 func (b *binder) finish(r *relation) tree.Query {
 	b.settle(r)
+	if slices.ContainsFunc(r.columns, func(c column) bool { return isRecord(c.expr) }) {
+		b.unsupported(nowhere, "a whole row as a value")
+	}
 	if b.err != nil {
 		return tree.Query{Rel: tree.OneRow()}
 	}

@@ -16,7 +16,10 @@ var setKinds = map[pg.SetOperation][2]tree.SetKind{
 }
 
 func (b *binder) setOperation(s *pg.SelectStmt, outer *scope) relation {
-	left, right := b.query(s.Larg, outer, whole), b.query(s.Rarg, outer, whole)
+	return b.combine(s, b.query(s.Larg, outer, whole), b.query(s.Rarg, outer, whole))
+}
+
+func (b *binder) combine(s *pg.SelectStmt, left, right relation) relation {
 	op := &tree.SetOp{Kind: setKinds[s.Op][0]}
 	name := string(op.Kind)
 	if s.All {
@@ -42,7 +45,9 @@ func (b *binder) values(lists []*pg.Node, outer *scope) relation {
 	r := relation{rel: values}
 	for _, list := range lists {
 		items := list.GetList().GetItems()
-		row := tree.Map(items, func(item *pg.Node) tree.Expr { return b.clause(item, (&scope{parent: outer}).plain("VALUES")) })
+		row := tree.Map(items, func(item *pg.Node) tree.Expr {
+			return b.charged(b.exprOrArray(item, (&scope{parent: outer}).plain("VALUES")))
+		})
 		if values.Rows = append(values.Rows, row); len(row) != len(values.Rows[0]) {
 			b.mistake(locationOf(items[0]), refusal.SyntaxError, "VALUES lists must all be the same length")
 			return r

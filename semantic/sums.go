@@ -156,8 +156,9 @@ func (c sumCheck) determines(fixed tree.ColumnSet, r tree.Rel) bool {
 		return r.Kind != tree.FullJoin && (c.joinsOne(fixed, r.Left, r.Right, r.On) || r.Kind == tree.InnerJoin && c.joinsOne(fixed, r.Right, r.Left, r.On))
 	case *tree.Values:
 		return len(r.Rows) == 1
-	case *tree.Series:
-		return fixed[r.Column.ID]
+	case *tree.Expand:
+		_, isSeries := tree.As(r.Lists[0].Expr, tree.Series)
+		return (fixed[r.Ordinal.ID] || isSeries && len(r.Lists) == 1 && fixed[r.Lists[0].Column.ID]) && c.determines(fixed, r.In)
 	case *tree.Table, *tree.View, *tree.SetOp:
 	}
 	return false

@@ -56,8 +56,9 @@ func (b *binder) window(name string, f *pg.FuncCall, p place) tree.Expr {
 	case f.AggDistinct || len(f.AggOrder) > 0 || known && call.filter != nil:
 		return b.mistake(f.Location, refusal.FeatureNotSupported, "DISTINCT, ORDER BY and FILTER are not implemented for this window function")
 	case !known:
-		return b.applyAggregate(call, func(f tree.AggFunc, arg tree.Expr) tree.Column {
-			over.Agg = tree.Agg{Func: f, Arg: arg, Filter: call.filter}
+		return b.applyAggregate(call, func(agg tree.Agg) tree.Column {
+			agg.Filter = tree.All(call.filter, agg.Filter)
+			over.Agg = agg
 			return add(over, over.Agg.Type())
 		})
 	case len(call.args) < function.least || len(call.args) > function.most:

@@ -46,7 +46,7 @@ func (j *Job) inputs(workers []*combine.Worker, meter *meter, as runLeg) []combi
 	for _, worker := range workers {
 		idle <- worker
 	}
-	return tree.Map(j.legs, func(l leg) combine.Input {
+	return append(systemInputs(j.system), tree.Map(j.legs, func(l leg) combine.Input {
 		return combine.Input{Table: l.Table, Fill: func(ctx context.Context, sink rows.Sink) error {
 			bounds := adapters.Bounds{Deadline: j.Deadline()}
 			if l.needsWorker() {
@@ -60,5 +60,5 @@ func (j *Job) inputs(workers []*combine.Worker, meter *meter, as runLeg) []combi
 			defer running.Release(1)
 			return l.failure(as(ctx, l, bounds, meter.held(sink)))
 		}}
-	})
+	})...)
 }

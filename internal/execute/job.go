@@ -31,6 +31,7 @@ type Job struct {
 	caller  identity.Caller
 	plan    legs.Plan
 	legs    []leg
+	system  []semantic.Input
 	combine render.Statement
 	started time.Time
 	limit   time.Duration
@@ -58,7 +59,7 @@ func (e *Engine) Prepare(ctx context.Context, request Request) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	j.plan = legs.Make(query, e.planning, e.options.Passes)
+	j.plan, j.system = legs.Make(query, e.planning, e.options.Passes), query.Inputs
 	for _, planned := range j.plan.Legs {
 		source := e.options.Sources[planned.Source]
 		statement, err := render.Render(planned.Query, source.Adapter.Capabilities().Dialect)

@@ -46,7 +46,7 @@ func (j *Job) run(ctx context.Context, out Output, as runLeg) (int64, error) {
 	var err error
 	switch row := j.constantRow(); {
 	case row != nil:
-		err = j.sendRow(row, meter.answer(out.Batch))
+		err = sendValues(j.combine.Columns, [][]pgvalue.Value{row}, meter.answer(out.Batch))
 	case j.plan.Combine != nil || j.legs[0].needsWorker():
 		err = j.inWorkers(ctx, meter, out.Batch, as)
 	case j.relays(out):
@@ -83,15 +83,6 @@ func (j *Job) constantRow() []pgvalue.Value {
 		row = append(row, constant.Value)
 	}
 	return row
-}
-
-func (j *Job) sendRow(row []pgvalue.Value, sink rows.Sink) error {
-	batch, err := rows.FromValues(j.combine.Columns, [][]pgvalue.Value{row})
-	if err != nil {
-		return err
-	}
-	defer batch.Release()
-	return sink(batch)
 }
 
 // relays reports whether the source's own bytes are what the caller must get. They are not for an

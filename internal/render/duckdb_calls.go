@@ -22,6 +22,8 @@ func duckLike(c Call) string {
 func duckCast(c Call) string {
 	from, to := c.Kind(0), c.T.Kind
 	switch {
+	case c.T.Array || c.Args[0].Type().Array:
+		return duckArrayCast(c)
 	case from.IsText() && !to.IsText():
 		return c.scalar("pg_input", to.InternalName(), c.Zone.Name(), strconv.Itoa(c.T.Scale))
 	case to.IsText() && !from.IsText() && !from.IsInteger() && from != sqltype.Bool && from != sqltype.UUID:

@@ -116,27 +116,34 @@ func (w *writer) subquery(s *tree.Subquery, in *block) string {
 
 // agg writes a filter as a CASE around the argument. Unlike FILTER, that works everywhere and keeps
 // the argument from being evaluated on the other rows.
-func (w *writer) agg(a tree.Agg, in *block) string {
+func (w *writer) agg(a tree.Agg, in *block, window string) string {
 	input := a.Input()
 	if input == nil {
-		return "count(*)"
+		return "count(*)" + window
 	}
-	arg := w.expr(input, in)
+	name, arg := w.dialect.Aggregate(a.Func, input.Type()), w.expr(input, in)
+	if a.Fraction != nil {
+		return name + "(" + w.expr(a.Fraction, in) + ") WITHIN GROUP (ORDER BY " + w.order([]tree.SortKey{{Expr: input, Descending: a.Descending}}, in) + ")"
+	}
 	if a.Func == tree.Min || a.Func == tree.Max {
 		arg = w.dialect.Ordered(arg, input.Type())
 	}
 	if a.Distinct {
 		arg = "DISTINCT " + arg
 	}
-	return w.dialect.Aggregate(a.Func, input.Type()) + "(" + arg + ")"
-}
-
-// aggregated gives an aggregate's result its type, since systems differ in what a sum of integers is.
-func (w *writer) aggregated(sql string, a tree.Agg) string {
-	if a.Func == tree.Sum && a.Arg.Type().Kind.IsInteger() {
-		return w.dialect.Cast(sql, a.Type())
+	if len(a.Order) > 0 {
+		arg += " ORDER BY " + w.order(a.Order, in)
 	}
-	return sql
+	switch {
+	case a.Func == tree.List && a.Filter != nil:
+		return duckArray(name+"("+arg+") FILTER (WHERE "+w.expr(a.Filter, in)+")"+window, input.Type())
+	case a.Func == tree.List:
+		return duckArray(name+"("+arg+")"+window, input.Type())
+	case a.Func == tree.Sum && input.Type().Kind.IsInteger():
+		// Systems differ in what a sum of integers is.
+		return w.dialect.Cast(name+"("+arg+")"+window, a.Type())
+	}
+	return name + "(" + arg + ")" + window
 }
 
 func (w *writer) order(keys []tree.SortKey, in *block) string {
@@ -165,7 +172,7 @@ func (w *writer) windowCall(c tree.WindowCall, in *block) string {
 	}
 	window := " OVER (" + strings.Join(over, " ") + ")"
 	if c.Func == "" {
-		return w.aggregated(w.agg(c.Agg, in)+window, c.Agg)
+		return w.agg(c.Agg, in, window)
 	}
 	return w.dialect.Cast(string(c.Func)+"("+strings.Join(w.exprs(c.Args, in), ", ")+")"+window, c.Column.T)
 }

@@ -30,9 +30,8 @@ func (w *writer) rel(r tree.Rel) *block {
 		return w.table(r)
 	case *tree.Values:
 		return w.rows(r)
-	case *tree.Series:
-		args := strings.Join(w.exprs([]tree.Expr{r.Start, r.Stop, r.Step}, &block{}), ", ")
-		return w.derived("SELECT unnest(generate_series("+args+")) AS "+columnName(r.Column.ID), []int{r.Column.ID})
+	case *tree.Expand:
+		return w.expand(r)
 	case *tree.Filter:
 		b := w.open(w.rel(r.In))
 		b.where = append(b.where, w.exprs(tree.Conjuncts(r.Cond), b)...)
@@ -52,12 +51,34 @@ func (w *writer) rel(r tree.Rel) *block {
 		}
 		return b
 	case *tree.SetOp:
-		left, right := w.query(r.Left, asItIs, r.Columns...), w.query(r.Right, asItIs, r.Columns...)
-		return w.derived("("+left+") "+string(r.Kind)+" ("+right+")", idsOf(r.Columns))
+		return w.setOp(r)
 	case *tree.View:
 	}
 	w.fail(errors.New("render: a view was not planned"))
 	return &block{columns: map[int]string{}}
+}
+
+func (w *writer) setOp(s *tree.SetOp) *block {
+	sql := "(" + w.query(s.Left, asItIs, s.Columns...) + ") " + string(s.Kind) + " (" + w.query(s.Right, asItIs, s.Columns...) + ")"
+	if s.Previous != nil {
+		name, fields := QuoteAll(s.Previous.Name), tree.Map(s.Previous.Fields, func(f tree.Field) string { return Quote(f.Name) })
+		sql = "WITH RECURSIVE " + name + " (" + strings.Join(fields, ", ") + ") AS (" + sql + ") SELECT * FROM " +
+			name + " " + w.alias() + " (" + strings.Join(tree.Map(idsOf(s.Columns), columnName), ", ") + ")"
+	}
+	return w.derived(sql, idsOf(s.Columns))
+}
+
+func (w *writer) expand(e *tree.Expand) *block {
+	b := w.open(w.rel(e.In))
+	lists := tree.Map(e.Lists, func(list tree.Def) string { return w.expr(list.Expr, b) })
+	for i, list := range e.Lists {
+		b.columns[list.Column.ID] = "unnest(" + lists[i] + ")"
+	}
+	b.columns[e.Ordinal.ID] = "unnest(generate_series(1, greatest(len(" + strings.Join(lists, "), len(") + "))))"
+	b.sealed = true
+	// Each list decides how many rows there are, whether or not its items are read.
+	defer w.want(tree.Map(e.Lists, func(list tree.Def) tree.Column { return list.Column }))()
+	return w.wrap(b)
 }
 
 func idsOf(columns []tree.Column) []int {
@@ -105,13 +126,25 @@ func (w *writer) extend(b *block, defs []tree.Def) *block {
 }
 
 func (w *writer) join(j *tree.Join) *block {
+	var lateral []tree.Column
+	if j.Lateral {
+		lateral = tree.ReadBelow(j.Right)
+	}
+	done := w.want(lateral)
 	left := w.rel(j.Left)
 	if left.sealed || left.from == "" || j.Kind == tree.FullJoin && len(left.where) > 0 {
 		left = w.wrap(left)
 	}
+	done()
+	if j.Lateral {
+		w.outer = append(w.outer, left)
+	}
 	right := w.rel(j.Right)
-	if right.sealed || right.from == "" || right.joined || len(right.where) > 0 {
+	if right.sealed || right.from == "" || right.joined || len(right.where) > 0 || j.Lateral {
 		right = w.wrap(right)
+	}
+	if j.Lateral {
+		w.outer, right.from = w.outer[:len(w.outer)-1], "LATERAL "+right.from
 	}
 	maps.Copy(left.columns, right.columns)
 	on := "true"
@@ -139,7 +172,7 @@ func (w *writer) aggregate(a *tree.Aggregate) *block {
 		out.columns[column.ID] = w.dialect.Cast("grouping("+keys[i]+")", column.T)
 	}
 	for _, agg := range a.Aggs {
-		out.columns[agg.Column.ID] = w.aggregated(w.agg(agg.Agg, in), agg.Agg)
+		out.columns[agg.Column.ID] = w.agg(agg.Agg, in, "")
 	}
 	if a.Sets != nil {
 		out.tail = " GROUP BY GROUPING SETS (" + strings.Join(tree.Map(a.Sets, func(set []int) string {
@@ -152,6 +185,9 @@ func (w *writer) aggregate(a *tree.Aggregate) *block {
 }
 
 func (w *writer) sort(s *tree.Sort) *block {
+	if len(w.outer) > 0 {
+		return w.rel(w.byRowNumber(s))
+	}
 	b := w.open(w.rel(s.In))
 	b.sealed = true
 	if len(s.Keys) > 0 {
@@ -164,4 +200,19 @@ func (w *writer) sort(s *tree.Sort) *block {
 		b.tail += " OFFSET " + w.expr(s.Offset, b)
 	}
 	return b
+}
+
+// byRowNumber slices a subquery's rows without LIMIT, which DuckDB takes there only as a literal.
+func (w *writer) byRowNumber(s *tree.Sort) tree.Rel {
+	number := tree.Column{ID: 0, T: tree.BigInt}
+	var conds []tree.Expr
+	skipped := tree.Expr(tree.Int(sqltype.Int8, 0))
+	if s.Offset != nil {
+		skipped = s.Offset
+		conds = append(conds, tree.Test(tree.Gt, number, skipped))
+	}
+	if s.Limit != nil {
+		conds = append(conds, tree.Test(tree.Le, tree.Apply(tree.Sub, tree.BigInt, number, skipped), s.Limit))
+	}
+	return tree.Where(&tree.Window{In: s.In, Calls: []tree.WindowCall{{Column: number, Func: tree.RowNumber, Order: s.Keys}}}, conds...)
 }

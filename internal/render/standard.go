@@ -43,6 +43,14 @@ func StandardAggregate(f tree.AggFunc, _ sqltype.Type) string {
 		return "sum"
 	case tree.Min:
 		return "min"
+	case tree.List:
+		return "array_agg"
+	case tree.Variance:
+		return "var_pop"
+	case tree.Percentile:
+		return "percentile_cont"
+	case tree.Quantile:
+		return "percentile_disc"
 	case tree.Max:
 	}
 	return "max"

@@ -25,6 +25,13 @@ var Functions = []Function{
 	{"pg_split_part", 3, splitPart},
 	{"pg_like_escape", 2, likeEscape},
 	{"pg_make_date", 3, makeDate},
+	{"pg_array", 2, arrayOfItems},
+	{"pg_array_items", 1, itemsOfArray},
+	{"pg_array_input", 3, arrayInput},
+	{"pg_array_output", 3, arrayOutput},
+	{"pg_array_to_string", 2, arrayToString},
+	{"pg_string_to_array", 2, stringToArray},
+	{"pg_parse_ident", 1, parseIdent},
 	{"pg_infinite_field", 1, func([]string) (string, error) {
 		return "", refusal.Mistake(refusal.NumericValueOutOfRange, "this field of an infinite date is out of range")
 	}},

@@ -16,6 +16,7 @@ const noLimit = 0
 
 // portal is a statement with its parameters, and how far it has been read. A cursor is one too.
 type portal struct {
+	assigned  int // how many of its query's assignments are done
 	statement *statement
 	trail     *trail
 	params    []pgvalue.Value

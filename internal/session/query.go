@@ -89,6 +89,9 @@ func (s *Session) plan(ctx context.Context, p *portal) (*execute.Job, error) {
 
 // send gives out a portal's next rows: those that it holds, or else all of its query's, as they come.
 func (s *Session) send(ctx context.Context, p *portal, limit int64, out Receiver) (sent int64, err error) {
+	if err := s.setConfigs(p); err != nil {
+		return 0, err
+	}
 	d := &delivery{
 		out:      out,
 		encoding: rows.Encoding{Formats: p.result.Formats, Zone: s.settings.current.zone},

@@ -36,6 +36,18 @@ func (s *Session) set(node *pg_query.VariableSetStmt, out Receiver) (tag string,
 	}
 }
 
+// setConfigs carries out the calls of set_config in a portal's query, once.
+func (s *Session) setConfigs(p *portal) error {
+	for p.query != nil && p.assigned < len(p.query.Assignments) {
+		call := p.query.Assignments[p.assigned]
+		p.assigned++
+		if err := s.assign(Setting{Name: call.Name, Value: call.Value}, call.Local); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (s *Session) warnOutsideBlock(command string, out Receiver) {
 	if !s.inBlock() {
 		mistake := errOutsideBlock(command)

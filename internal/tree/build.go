@@ -107,6 +107,12 @@ func With(in Rel, defs ...Def) Rel {
 	return &Extend{In: in, Defs: defs}
 }
 
+// Unnest gives a row for each item of a list, a call of Series or Items.
+func Unnest(in Rel, ids *IDs, list Expr) (rows *Expand, item Column) {
+	item = ids.New(list.Type())
+	return &Expand{In: in, Lists: []Def{{item, list}}, Ordinal: ids.New(BigInt)}, item
+}
+
 // OneRow is the relation of a SELECT without FROM.
 func OneRow() Rel { return &Values{Rows: [][]Expr{{}}} }
 

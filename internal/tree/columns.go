@@ -48,8 +48,9 @@ func Origins(r Rel) []Origin {
 		for i, column := range r.Columns {
 			add(column, Map(r.Rows, func(row []Expr) Expr { return row[i] })...)
 		}
-	case *Series:
-		add(r.Column, r.Start, r.Stop, r.Step)
+	case *Expand:
+		define(r.Lists)
+		add(r.Ordinal)
 	case *Extend:
 		define(r.Defs)
 	case *Window:

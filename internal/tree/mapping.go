@@ -43,9 +43,9 @@ func (m Mapper) order(list []SortKey) []SortKey {
 	return Map(list, func(k SortKey) SortKey { return SortKey{m.expr(k.Expr), k.Descending, k.NullsFirst} })
 }
 
-// Agg maps an aggregate's argument and filter.
+// Agg maps what an aggregate reads from each row.
 func (m Mapper) Agg(a Agg) Agg {
-	a.Arg, a.Filter = m.expr(a.Arg), m.expr(a.Filter)
+	a.Arg, a.Filter, a.Order = m.expr(a.Arg), m.expr(a.Filter), m.order(a.Order)
 	return a
 }
 
@@ -72,14 +72,14 @@ func (m Mapper) Node(r Rel) Rel {
 	switch r := r.(type) {
 	case *Values:
 		return &Values{r.Columns, Map(r.Rows, m.exprs)}
-	case *Series:
-		return &Series{r.Column, m.expr(r.Start), m.expr(r.Stop), m.expr(r.Step)}
+	case *Expand:
+		return &Expand{m.rel(r.In), m.defs(r.Lists), r.Ordinal}
 	case *Filter:
 		return &Filter{m.rel(r.In), m.expr(r.Cond)}
 	case *Extend:
 		return &Extend{m.rel(r.In), m.defs(r.Defs)}
 	case *Join:
-		return &Join{r.Kind, m.rel(r.Left), m.rel(r.Right), m.expr(r.On)}
+		return &Join{r.Kind, m.rel(r.Left), m.rel(r.Right), m.expr(r.On), r.Lateral}
 	case *Aggregate:
 		agg := func(a AggDef) AggDef { return AggDef{a.Column, m.Agg(a.Agg)} }
 		return &Aggregate{m.rel(r.In), m.defs(r.Keys), r.Sets, Map(r.Aggs, agg), r.Absent}
@@ -88,7 +88,7 @@ func (m Mapper) Node(r Rel) Rel {
 	case *Window:
 		return &Window{m.rel(r.In), Map(r.Calls, m.WindowCall)}
 	case *SetOp:
-		return &SetOp{r.Kind, Query{m.rel(r.Left.Rel), r.Left.Output}, Query{m.rel(r.Right.Rel), r.Right.Output}, r.Columns}
+		return &SetOp{r.Kind, Query{m.rel(r.Left.Rel), r.Left.Output}, Query{m.rel(r.Right.Rel), r.Right.Output}, r.Columns, r.Previous}
 	case *Table, *View:
 	}
 	return r

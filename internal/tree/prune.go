@@ -32,8 +32,12 @@ func (s ColumnSet) prune(r Rel) Rel {
 		pruned.Aggs = keep(node.Aggs, func(a AggDef) bool { return s[a.Column.ID] })
 		r = &pruned
 	case *SetOp:
-		return &SetOp{node.Kind, s.pruneQuery(node.Left), s.pruneQuery(node.Right), node.Columns}
-	case *Table, *View, *Values, *Series, *Filter, *Join, *Sort:
+		return &SetOp{node.Kind, s.pruneQuery(node.Left), s.pruneQuery(node.Right), node.Columns, node.Previous}
+	case *Join:
+		// A lateral side reads the other.
+		on, right := s.pruneExpr(node.On), s.prune(node.Right)
+		return &Join{node.Kind, s.prune(node.Left), right, on, node.Lateral}
+	case *Table, *View, *Values, *Expand, *Filter, *Sort:
 	}
 	return Mapper{Rel: s.prune}.Node(Mapper{Expr: s.pruneExpr}.Node(r))
 }

@@ -38,10 +38,11 @@ type Values struct {
 	Rows    [][]Expr
 }
 
-// Series is generate_series over bigints or timestamps.
-type Series struct {
-	Column            Column
-	Start, Stop, Step Expr
+// Expand repeats each row once for each item of its longest list. A shorter list gives NULLs after its end.
+type Expand struct {
+	In      Rel
+	Lists   []Def  // each a call of Series or Items, whose type is that of one item
+	Ordinal Column // counts the items from 1
 }
 
 // Filter keeps the rows for which Cond is true.
@@ -71,6 +72,7 @@ type Join struct {
 	Kind        JoinKind
 	Left, Right Rel
 	On          Expr
+	Lateral     bool // Right reads the columns of Left
 }
 
 // Aggregate groups rows.
@@ -83,79 +85,15 @@ type Aggregate struct {
 	Absent []Column
 }
 
-// AggFunc is the closed set of aggregates. Averages and ratios are built from these.
-type AggFunc uint8
-
-// The aggregates. The planner must say how each one merges.
-const (
-	Count AggFunc = iota
-	Sum
-	Min
-	Max
-)
-
-// Agg is a call of an aggregate.
-type Agg struct {
-	Func     AggFunc
-	Distinct bool
-	Arg      Expr // nil for count(*)
-	Filter   Expr // may be nil
-}
-
-// AggDef gives an aggregate a column.
-type AggDef struct {
-	Column Column
-	Agg
-}
-
-// Type is the type that PostgreSQL gives the aggregate.
-func (a Agg) Type() sqltype.Type {
-	switch a.Func {
-	case Count:
-		return BigInt
-	case Sum:
-		t := a.Arg.Type()
-		if t.Kind == sqltype.Int2 || t.Kind == sqltype.Int4 {
-			return BigInt
-		}
-		if !t.Kind.IsFloat() {
-			return sqltype.Decimal(sqltype.MaxPrecision, t.Scale)
-		}
-	case Min, Max:
-	}
-	return a.Arg.Type()
-}
-
-// Input is what the aggregate reads from each row: NULL outside its filter, or nil if it counts all rows.
-func (a Agg) Input() Expr {
-	if a.Arg == nil && a.Filter != nil {
-		return When(a.Filter, Bool(true))
-	}
-	return When(a.Filter, a.Arg)
-}
-
-// Collect returns the column of aggs that computes agg, adding one if there is none.
-func Collect(aggs *[]AggDef, ids *IDs, agg Agg) Column {
-	for _, known := range *aggs {
-		if known.Agg.Equal(agg) {
-			return known.Column
-		}
-	}
-	column := ids.New(agg.Type())
-	*aggs = append(*aggs, AggDef{Column: column, Agg: agg})
-	return column
-}
-
-// Equal reports whether both compute the same.
-func (a Agg) Equal(b Agg) bool {
-	return a.Func == b.Func && a.Distinct == b.Distinct && Equal(a.Arg, b.Arg) && Equal(a.Filter, b.Filter)
-}
-
 // SortKey is one key of an ordering. NULL's place is always stated.
 type SortKey struct {
 	Expr       Expr
 	Descending bool
 	NullsFirst bool
+}
+
+func sameKey(a, b SortKey) bool {
+	return Equal(a.Expr, b.Expr) && a.Descending == b.Descending && a.NullsFirst == b.NullsFirst
 }
 
 // Sort orders rows, and may keep a slice of them.
@@ -190,9 +128,6 @@ type WindowCall struct {
 
 // Equal reports whether both compute the same.
 func (w WindowCall) Equal(other WindowCall) bool {
-	sameKey := func(a, b SortKey) bool {
-		return Equal(a.Expr, b.Expr) && a.Descending == b.Descending && a.NullsFirst == b.NullsFirst
-	}
 	sameBound := func(a, b Bound) bool { return a.Words == b.Words && Equal(a.Offset, b.Offset) }
 	a, b := w.Frame, other.Frame
 	sameFrame := a == b || a != nil && b != nil && a.Mode == b.Mode && sameBound(a.Start, b.Start) && sameBound(a.End, b.End)
@@ -230,12 +165,14 @@ type SetOp struct {
 	Kind        SetKind
 	Left, Right Query
 	Columns     []Column
+	// Previous makes a union recursive: it is the table in which Right reads the rows of the round before.
+	Previous *Table
 }
 
 func (*Table) isRel()     {}
 func (*View) isRel()      {}
 func (*Values) isRel()    {}
-func (*Series) isRel()    {}
+func (*Expand) isRel()    {}
 func (*Filter) isRel()    {}
 func (*Extend) isRel()    {}
 func (*Join) isRel()      {}

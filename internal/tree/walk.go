@@ -90,6 +90,9 @@ func HasSubquery(e Expr) bool {
 	return Has(e, func(part Expr) bool { _, ok := part.(*Subquery); return ok })
 }
 
+// ReadBelow lists the columns that r, and everything below it, reads.
+func ReadBelow(r Rel) []Column { return Reads(&Subquery{Kind: Exists, Rel: r}) }
+
 // Reads lists the columns in the expressions, once for each mention.
 func Reads(exprs ...Expr) []Column {
 	var columns []Column
