@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	_ "github.com/duckdb/duckdb-go/v2" // the driver
 
@@ -34,9 +35,14 @@ type Data struct {
 	scale float64
 }
 
+// generating guards the generator's global state: two runs at once crash the process.
+var generating sync.Mutex
+
 // Generate makes the tables; scale 1 has six million line items. They have no constraints, so that
 // Exec can add awkward rows.
 func Generate(ctx context.Context, scale float64) (*Data, error) {
+	generating.Lock()
+	defer generating.Unlock()
 	db, err := sql.Open("duckdb", "?autoinstall_known_extensions=false&temp_directory=")
 	if err != nil {
 		return nil, fmt.Errorf("opening DuckDB: %w", err)
