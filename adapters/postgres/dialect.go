@@ -44,6 +44,10 @@ func field(_ *tree.Table, column string, declared sqltype.Type) string {
 }
 
 func output(sql string, t sqltype.Type) string {
+	if t.Kind == sqltype.Varchar {
+		// PostgreSQL moves a cast inside a COLLATE, where the column is no longer the one that GROUP BY names.
+		sql = "coalesce(" + sql + ")"
+	}
 	if t.Kind.IsInteger() || t.Kind.IsText() {
 		return sql + "::" + typeName(t)
 	}
