@@ -14,6 +14,10 @@ type Bundle struct {
 	digest  string
 	ids     tree.IDs    // a statement's own columns come after the catalog's
 	now     tree.Column // stands for now() in the catalog's expressions
+
+	knowledge Knowledge
+	labels    map[Topic][]string
+	caveats   map[Topic][]Caveat
 }
 
 // Digest identifies the definitions. Layout and comments do not move it.

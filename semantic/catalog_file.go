@@ -16,6 +16,7 @@ type catalogFile struct {
 	Models        yamlfile.Map[modelEntry]         `yaml:"models"`
 	Relationships []yamlfile.At[relationshipEntry] `yaml:"relationships"`
 	Views         yamlfile.Map[viewEntry]          `yaml:"views"`
+	Knowledge     knowledgeEntry                   `yaml:"knowledge"`
 }
 
 type modelEntry struct {
@@ -35,6 +36,7 @@ type audienceEntry = yamlfile.At[yamlfile.OneOrMore[string]]
 
 type viewEntry struct {
 	Description string                                    `yaml:"description"`
+	Labels      wordsEntry                                `yaml:"labels"`
 	Model       word                                      `yaml:"model"`
 	Time        word                                      `yaml:"time"`
 	Where       word                                      `yaml:"where"`
@@ -45,6 +47,7 @@ type viewEntry struct {
 
 type dimensionEntry struct {
 	Description   string               `yaml:"description"`
+	Labels        wordsEntry           `yaml:"labels"`
 	Expr          word                 `yaml:"expr"`
 	PerModel      yamlfile.Map[string] `yaml:"per_model"`
 	Filter        word                 `yaml:"filter"`
@@ -53,6 +56,7 @@ type dimensionEntry struct {
 
 type metricEntry struct {
 	Description     string                     `yaml:"description"`
+	Labels          wordsEntry                 `yaml:"labels"`
 	Expr            word                       `yaml:"expr"`
 	Model           word                       `yaml:"model"`
 	Hidden          bool                       `yaml:"hidden"`
@@ -75,6 +79,7 @@ func readCatalog(path string, problems *yamlfile.Problems) (all catalogFile, who
 		all.Models = append(all.Models, file.Models...)
 		all.Relationships = append(all.Relationships, file.Relationships...)
 		all.Views = append(all.Views, file.Views...)
+		all.Knowledge.add(file.Knowledge)
 	}
 	return all, whole
 }

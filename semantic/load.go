@@ -46,6 +46,7 @@ func Load(path string, sources []string) (*Bundle, error) {
 	for _, entry := range distinct(l, "view", file.Views) {
 		l.view(entry)
 	}
+	l.knowledge(file)
 	if len(file.Views) == 0 && len(l.problems) == 0 {
 		l.problems.Add(yamlfile.Position{File: path}, "the catalog has no views", "define one under `views`, in a file that ends in .yaml")
 	}

@@ -140,7 +140,8 @@ func (b *binder) unknownTable(at int32, qualifier []string) tree.Expr {
 
 func (b *binder) unknownColumn(at int32, names []string, among []column) tree.Expr {
 	err := refusal.New(refusal.ColumnUnknown, "column %q does not exist", strings.Join(names, "."))
-	return b.fail(at, withNearest(err, "columns", names[len(names)-1], tree.Map(among, func(c column) string { return c.name })))
+	name := names[len(names)-1]
+	return b.fail(at, b.explained(withNearest(err, "columns", name, tree.Map(among, func(c column) string { return c.name })), name))
 }
 
 const hintedNames = 5

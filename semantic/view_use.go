@@ -35,7 +35,8 @@ func (b *binder) viewNamed(ref *pg.RangeVar) relation {
 	if ref.Schemaname != "" {
 		name = ref.Schemaname + "." + name
 	}
-	b.fail(ref.Location, withNearest(refusal.New(refusal.ViewUnknown, "relation %q does not exist", name), "certified views", ref.Relname, visible))
+	unknown := withNearest(refusal.New(refusal.ViewUnknown, "relation %q does not exist", name), "certified views", ref.Relname, visible)
+	b.fail(ref.Location, b.explained(unknown, ref.Relname))
 	return relation{rel: tree.OneRow()}
 }
 
