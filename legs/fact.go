@@ -13,14 +13,15 @@ type factPlan struct {
 	fragments []*fragment // the fact's own first
 	keys      []tree.Def  // what the fact leg groups by
 	states    []tree.AggDef
-	after     []tree.Expr // conditions that run after the join
-	narrowed  bool        // some rows of the fact leg are dropped after it
-	defs      []tree.Def  // the view's columns
+	after     []tree.Expr          // conditions that run after the join
+	narrowed  bool                 // some rows of the fact leg are dropped after it
+	defs      []tree.Def           // the view's columns
+	merges    map[int]tree.AggFunc // by column ID, for those of them that are states
 }
 
 // planFact records in states the measures that the fact leg aggregates.
 func (p *planner) planFact(f tree.Fact, states map[int]tree.Column) *factPlan {
-	plan := &factPlan{planner: p, fragments: p.fragments(f)}
+	plan := &factPlan{planner: p, fragments: p.fragments(f), merges: map[int]tree.AggFunc{}}
 	for _, cond := range tree.Conjuncts(f.Where) {
 		plan.place(cond)
 	}
@@ -32,7 +33,7 @@ func (p *planner) planFact(f tree.Fact, states map[int]tree.Column) *factPlan {
 		def := tree.Def{Column: measure.Column}
 		if state := plan.state(measure.Agg); state != nil {
 			def = tree.Def{Column: p.ids.New(state.Type()), Expr: state}
-			states[measure.Column.ID] = def.Column
+			states[measure.Column.ID], plan.merges[def.Column.ID] = def.Column, measure.Func
 		} else {
 			def.Expr = plan.pull(measure.Input())
 		}
@@ -108,6 +109,7 @@ func (f *factPlan) finish(weight tree.Column, weighted bool) tree.Query {
 	on := tree.Map(lookups, func(part *fragment) tree.Expr { return f.pull(part.on) })
 	if weighted {
 		f.defs = append(f.defs, tree.Def{Column: weight, Expr: f.count()})
+		f.merges[weight.ID] = tree.Count
 	}
 	var rel tree.Rel = f.factLeg()
 	for i, part := range lookups {

@@ -26,12 +26,26 @@ func pushFilters(r tree.Rel, conds []tree.Expr) tree.Rel {
 	case *tree.View:
 		moving, staying := partition(conds, tree.Provides(r).Covers)
 		return tree.Where(mapFacts(r, func(f tree.Fact) tree.Fact {
-			f.Where = tree.All(f.Where, tree.Substitute(tree.All(moving...), f.Dimensions))
+			for _, cond := range moving {
+				f.Where = tree.All(f.Where, decided(tree.Substitute(cond, f.Dimensions)))
+			}
 			return f
 		}), staying...)
 	default:
 		return tree.Where(tree.Mapper{Rel: func(in tree.Rel) tree.Rel { return pushFilters(in, nil) }}.Node(r), conds...)
 	}
+}
+
+// decided simplifies "flag OR condition", where the flag is a constant for this fact. It is nil when true.
+func decided(cond tree.Expr) tree.Expr {
+	or, ok := tree.As(cond, tree.Or)
+	switch {
+	case ok && tree.Equal(or.Args[0], tree.Bool(true)):
+		return nil
+	case ok && len(or.Args) == 2 && tree.Equal(or.Args[0], tree.Bool(false)):
+		return or.Args[1]
+	}
+	return cond
 }
 
 // inSubqueries maps the relations in r's expressions, but not its inputs.
@@ -65,9 +79,9 @@ func pushIntoGroups(groups tree.Aggregate, conds []tree.Expr) tree.Rel {
 	for _, key := range groups.Keys {
 		keys.Add(key.Column)
 	}
-	_, joined := viewBelow(&groups)
+	_, between := viewBelow(&groups)
 	below, staying := through(conds, groups.Keys, func(cond tree.Expr) bool {
-		return len(keys) > 0 && groups.Sets == nil && !joined && keys.Covers(cond)
+		return len(keys) > 0 && groups.Sets == nil && between != callersJoin && keys.Covers(cond)
 	})
 	groups.In = pushFilters(groups.In, below)
 	return tree.Where(&groups, staying...)

@@ -11,7 +11,8 @@ func (p *planner) merge(groups *tree.Aggregate) tree.Rel {
 	if p.runs(WithoutTimeBuckets) {
 		groups = p.bucketTimes(groups)
 	}
-	view, joined := viewBelow(groups)
+	view, between := viewBelow(groups)
+	joined := between == callersJoin
 	m := merger{planner: p, states: map[int]tree.Column{}, weight: p.ids.New(tree.BigInt), joined: joined}
 	facts := tree.Map(view.Facts, func(f tree.Fact) *factPlan {
 		return p.planFact(f, m.states)
@@ -22,7 +23,13 @@ func (p *planner) merge(groups *tree.Aggregate) tree.Rel {
 	for _, agg := range groups.Aggs {
 		m.add(agg)
 	}
-	partial := union(tree.Map(facts, func(f *factPlan) tree.Query { return f.finish(m.weight, m.weighted) }))
+	partial := union(tree.Map(facts, func(f *factPlan) tree.Query {
+		rows := f.finish(m.weight, m.weighted)
+		if between != noJoin && len(f.fragments) > 1 {
+			return m.compact(rows, f.merges)
+		}
+		return rows
+	}))
 
 	var once tree.Expr
 	if joined && len(groups.Aggs) > 0 {
@@ -119,6 +126,23 @@ func (m *merger) rows() tree.Expr {
 		return tree.Apply(tree.Coalesce, tree.BigInt, m.weight, tree.Int(sqltype.Int8, 1))
 	}
 	return m.weight
+}
+
+// compact merges the partial rows that differ only in a lookup's key, before a join multiplies them.
+func (m *merger) compact(rows tree.Query, merges map[int]tree.AggFunc) tree.Query {
+	inner := merger{planner: m.planner}
+	groups := &tree.Aggregate{In: rows.Rel}
+	for _, column := range rows.Output {
+		if f, isState := merges[column.ID]; isState {
+			inner.results = append(inner.results, tree.Def{Column: column, Expr: tree.CastTo(inner.ofStates(tree.Agg{Func: f}, column), column.T)})
+		} else {
+			groups.Keys = append(groups.Keys, tree.Def{Column: column, Expr: column})
+		}
+	}
+	if groups.Aggs = inner.aggs; len(groups.Keys) == 0 {
+		return rows
+	}
+	return tree.Query{Rel: tree.With(groups, inner.results...), Output: rows.Output}
 }
 
 // countOnce numbers the partial rows, and returns the guard that no group holds one twice.

@@ -6,32 +6,43 @@ import (
 	"github.com/sutura-proxy/sutura-proxy/internal/tree"
 )
 
-// viewBelow finds the view whose source rows an Aggregate groups, and whether a join stands between them.
-func viewBelow(groups *tree.Aggregate) (view *tree.View, joined bool) {
-	mapView(groups.In, false, func(v *tree.View, belowJoin bool) tree.Rel {
-		view, joined = v, belowJoin
+// joins says what stands between a view and its grouping.
+type joins uint8
+
+const (
+	noJoin joins = iota
+	certifiedJoin
+	callersJoin // which may repeat source rows in a group, or pad them
+)
+
+// viewBelow finds the view whose source rows an Aggregate groups.
+func viewBelow(groups *tree.Aggregate) (view *tree.View, between joins) {
+	mapView(groups.In, noJoin, func(v *tree.View, above joins) tree.Rel {
+		view, between = v, above
 		return v
 	})
-	return view, joined
+	return view, between
 }
 
 // mapView replaces the view whose source rows r still has, if there is one.
-func mapView(r tree.Rel, joined bool, f func(v *tree.View, joined bool) tree.Rel) tree.Rel {
+func mapView(r tree.Rel, above joins, f func(*tree.View, joins) tree.Rel) tree.Rel {
 	switch r := r.(type) {
 	case *tree.View:
-		return f(r, joined)
+		return f(r, above)
 	case *tree.Join:
-		joined = true
+		if above = max(above, certifiedJoin); !r.Certified {
+			above = callersJoin
+		}
 	case *tree.Filter, *tree.Extend, *tree.Expand:
 	default:
 		return r
 	}
-	return tree.Mapper{Rel: func(in tree.Rel) tree.Rel { return mapView(in, joined, f) }}.Node(r)
+	return tree.Mapper{Rel: func(in tree.Rel) tree.Rel { return mapView(in, above, f) }}.Node(r)
 }
 
 // withView returns groups with its view replaced.
 func withView(groups tree.Aggregate, replacement tree.Rel) *tree.Aggregate {
-	groups.In = mapView(groups.In, false, func(*tree.View, bool) tree.Rel { return replacement })
+	groups.In = mapView(groups.In, noJoin, func(*tree.View, joins) tree.Rel { return replacement })
 	return &groups
 }
 

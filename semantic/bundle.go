@@ -47,6 +47,7 @@ type view struct {
 	where       tree.Expr
 	audience    audience
 	dimensions  []*dimension
+	time        *dimension // may be nil
 	metrics     []*metric
 	// metricsFirst says that the metrics were written, and so are listed, before the dimensions.
 	metricsFirst bool
@@ -75,5 +76,6 @@ type metric struct {
 // part is one aggregate of a metric, over the rows of one fact.
 type part struct {
 	tree.AggDef
-	fact *reach
+	fact   rowSet
+	grains grains
 }

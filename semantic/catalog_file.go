@@ -55,14 +55,18 @@ type dimensionEntry struct {
 }
 
 type metricEntry struct {
-	Description     string                     `yaml:"description"`
-	Labels          wordsEntry                 `yaml:"labels"`
-	Expr            word                       `yaml:"expr"`
-	Model           word                       `yaml:"model"`
-	Hidden          bool                       `yaml:"hidden"`
-	Audience        audienceEntry              `yaml:"audience"`
-	ZeroDenominator word                       `yaml:"zero_denominator"`
-	Anchors         []yamlfile.At[anchorEntry] `yaml:"anchors"`
+	Description     string                                  `yaml:"description"`
+	Labels          wordsEntry                              `yaml:"labels"`
+	Expr            word                                    `yaml:"expr"`
+	Model           word                                    `yaml:"model"`
+	Hidden          bool                                    `yaml:"hidden"`
+	Audience        audienceEntry                           `yaml:"audience"`
+	ZeroDenominator word                                    `yaml:"zero_denominator"`
+	Grains          yamlfile.At[yamlfile.OneOrMore[string]] `yaml:"grains"`
+	Snapshot        word                                    `yaml:"snapshot"`
+	Cumulative      word                                    `yaml:"cumulative"`
+	Offset          word                                    `yaml:"offset"`
+	Anchors         []yamlfile.At[anchorEntry]              `yaml:"anchors"`
 }
 
 type anchorEntry struct {

@@ -145,10 +145,13 @@ func (b *binder) group(r relation, sel *selection, having tree.Expr, distinctOn 
 	if having != nil {
 		having = lift.Expr(having)
 	}
+	groups := &tree.Aggregate{In: r.rel, Keys: sel.keys, Sets: sel.sets, Aggs: sel.aggs, Absent: sel.absent}
+	var grainsHold tree.Expr
 	if r.rows != nil {
-		r.rows.chooseFacts(sel.aggs, &b.ids)
+		r.rows.chooseFacts(groups.Aggs, &b.ids)
+		grainsHold = b.overTime(groups, r.rows)
 	}
-	r.rel = tree.Where(&tree.Aggregate{In: r.rel, Keys: sel.keys, Sets: sel.sets, Aggs: sel.aggs, Absent: sel.absent}, having)
+	r.rel = tree.Where(groups, grainsHold, having)
 	r.rows = nil
 	return r
 }

@@ -55,6 +55,7 @@ func (m *metricLoader) load() {
 	if m.metric.expr == nil {
 		return
 	}
+	m.overTime()
 	m.metric.additive, m.metric.own = m.metric.addsUp(m.metric.expr), m.metric.ownAggregate()
 	switch policy := written.ZeroDenominator; {
 	case !policy.IsSet():
@@ -77,7 +78,7 @@ func (m *metricLoader) bind(b *binder, node *pg.Node) tree.Expr {
 		if agg.Func == tree.List || agg.Func == tree.Variance {
 			b.fail(nowhere, refusal.Mistake(refusal.GroupingError, "a metric cannot use this aggregate").WithHint(useAnAggregate))
 		}
-		m.metric.parts = append(m.metric.parts, &part{agg, m.factOf(b, agg.Agg)})
+		m.metric.parts = append(m.metric.parts, &part{AggDef: agg, fact: rowSet{reach: m.factOf(b, agg.Agg)}})
 	}
 	if len(m.metric.parts) == 0 || tree.Has(e, func(e tree.Expr) bool { _, ok := tree.As(e, groupingOp); return ok }) {
 		b.fail(nowhere, refusal.Mistake(refusal.GroupingError, "it aggregates nothing").WithHint(useAnAggregate))
@@ -171,7 +172,7 @@ func (m *metric) partOf(e tree.Expr) *part {
 // addsUp reports whether e is made of sums and counts, by adding them and scaling them.
 func (m *metric) addsUp(e tree.Expr) bool {
 	if p := m.partOf(e); p != nil {
-		return !p.Distinct && (p.Func == tree.Sum || p.Func == tree.Count)
+		return !p.Distinct && p.fact.addsUp() && (p.Func == tree.Sum || p.Func == tree.Count)
 	}
 	if constant, ok := e.(*tree.Const); ok {
 		return isZero(constant.Value)

@@ -37,6 +37,7 @@ func (l *loader) view(entry yamlfile.Entry[viewEntry]) {
 		l.dimension(v, i, d)
 	}
 	l.timeDimension(v, written)
+	l.timeReaches(v, metrics, written.Time)
 	if written.Where.IsSet() {
 		l.where(v, written.Where)
 	}
@@ -155,7 +156,7 @@ func (l *loader) timeDimension(v *view, written viewEntry) {
 		case d.allowed != nil:
 			l.report(at, "remove its allowed_values", "the time dimension %q takes any condition, so its allowed values would have no effect", name)
 		default:
-			d.open = true
+			d.open, v.time = true, d
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
+	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
 	"github.com/sutura-proxy/sutura-proxy/internal/tree"
 )
 
@@ -16,8 +17,25 @@ type viewUse struct {
 	node       *tree.View    // stands in the tree, and gets its facts last
 	dimensions []tree.Column // as view.dimensions
 	measures   []measureUse
-	facts      []*reach    // of the metrics named
-	counted    tree.Column // where several facts take part: false on the rows that count(*) leaves out
+	facts      []rowSet // of the metrics named
+	derived    []derived
+}
+
+// rowSet is a fact's rows, counted for the periods that its timing says. A fact takes part once for each timing.
+type rowSet struct {
+	*reach
+	timing
+}
+
+// derived is a column that the binder adds to a view. Its expression may read the dimensions' columns.
+type derived struct {
+	column tree.Column
+	expr   func(rowSet) tree.Expr
+}
+
+func (u *viewUse) derive(ids *tree.IDs, t sqltype.Type, expr func(rowSet) tree.Expr) tree.Column {
+	u.derived = append(u.derived, derived{ids.New(t), expr})
+	return u.derived[len(u.derived)-1].column
 }
 
 type measureUse struct {
@@ -62,7 +80,7 @@ func (b *binder) useView(v *view, at int32) relation {
 // measure returns the column of source rows that a part aggregates.
 func (u *viewUse) measure(p *part, ids *tree.IDs) tree.Column {
 	for _, known := range u.measures {
-		if known.part.fact == p.fact && known.part.Equal(p.Agg) {
+		if known.part.fact == p.fact && known.part.grains == p.grains && known.part.Equal(p.Agg) {
 			return known.column
 		}
 	}
@@ -75,63 +93,86 @@ func (u *viewUse) measure(p *part, ids *tree.IDs) tree.Column {
 	return u.measures[len(u.measures)-1].column
 }
 
-func (u *viewUse) addFact(fact *reach) {
+func (u *viewUse) addFact(fact rowSet) {
 	if !slices.Contains(u.facts, fact) {
 		u.facts = append(u.facts, fact)
 	}
 }
 
-// chooseFacts makes the aggregates that are not metrics count the view's own model, where the metrics
-// name several facts.
+// partOf finds the part of a metric that an aggregate computes, if it is one.
+func (u *viewUse) partOf(agg tree.Agg) *part {
+	for _, m := range u.measures {
+		if tree.Equal(m.column, agg.Arg) {
+			return m.part
+		}
+	}
+	return nil
+}
+
+// chooseFacts makes the aggregates that are not metrics count the rows of the one fact that the metrics
+// name, or else those of the view's own model.
 func (u *viewUse) chooseFacts(aggs []tree.AggDef, ids *tree.IDs) {
-	if len(u.facts) < 2 {
+	if len(u.facts) == 0 {
 		return
 	}
-	u.counted = ids.New(tree.Boolean)
+	counts := rowSet{reach: u.facts[0].reach}
+	if slices.ContainsFunc(u.facts, func(f rowSet) bool { return f.reach != counts.reach }) {
+		counts.reach = u.view.facts[0]
+	}
+	if len(u.facts) == 1 && u.facts[0] == counts {
+		return
+	}
+	counted := u.derive(ids, tree.Boolean, func(f rowSet) tree.Expr { return tree.Bool(f == counts) })
 	for i, agg := range aggs {
-		if !slices.ContainsFunc(u.measures, func(m measureUse) bool { return tree.Equal(m.column, agg.Arg) }) {
-			u.addFact(u.view.facts[0])
-			aggs[i].Filter = tree.All(agg.Filter, tree.Apply(tree.Coalesce, tree.Boolean, u.counted, tree.Bool(true)))
+		if u.partOf(agg.Agg) == nil {
+			u.addFact(counts)
+			aggs[i].Filter = tree.All(agg.Filter, tree.Apply(tree.Coalesce, tree.Boolean, counted, tree.Bool(true)))
 		}
 	}
 }
 
 // resolve defines, for each fact that takes part, the columns that the statement reads.
 func (b *binder) resolve(u *viewUse, read tree.ColumnSet) {
-	reaches := func(fact *reach) bool { return u.unreached(fact, read) == nil }
 	if len(u.facts) == 0 {
-		u.facts = []*reach{u.view.facts[max(slices.IndexFunc(u.view.facts, reaches), 0)]}
+		first := slices.IndexFunc(u.view.facts, func(fact *reach) bool {
+			_, unreached := u.define(rowSet{reach: fact}, read)
+			return unreached == nil
+		})
+		u.facts = []rowSet{{reach: u.view.facts[max(first, 0)]}}
 	}
-	var facts []tree.Fact
 	for _, fact := range u.facts {
-		if d := u.unreached(fact, read); d != nil {
-			b.fail(u.at, refusal.New(refusal.DimensionNotReachable,
-				"dimension %q has no single value for a row of %q", d.name, fact.model.Name))
+		defined, unreached := u.define(fact, read)
+		if unreached != nil {
+			b.fail(u.at, refusal.New(refusal.DimensionNotReachable, "dimension %q has no single value for a row of %q", unreached.name, fact.model.Name))
 			return
 		}
-		facts = append(facts, b.atNow().Fact(u.define(fact, read)))
+		u.node.Facts = append(u.node.Facts, b.atNow().Fact(defined))
 	}
-	u.node.Facts = facts
 }
 
-func (u *viewUse) unreached(fact *reach, read tree.ColumnSet) *dimension {
-	for i, d := range u.view.dimensions {
-		if read[u.dimensions[i].ID] && d.exprs[fact] == nil {
-			return d
+func (u *viewUse) define(fact rowSet, read tree.ColumnSet) (f tree.Fact, unreached *dimension) {
+	f = tree.Fact{Model: &fact.model.Model, Where: u.view.where}
+	ofModels := tree.Rewriter(func(e tree.Expr) tree.Expr {
+		column, _ := e.(tree.Column)
+		i := slices.Index(u.dimensions, column)
+		if i < 0 {
+			return nil
+		}
+		d := u.view.dimensions[i]
+		if d.exprs[fact.reach] == nil {
+			unreached = d
+		}
+		return d.exprs[fact.reach]
+	})
+	for _, column := range u.dimensions {
+		if read[column.ID] {
+			f.Dimensions = append(f.Dimensions, tree.Def{Column: column, Expr: ofModels.Expr(column)})
 		}
 	}
-	return nil
-}
-
-func (u *viewUse) define(fact *reach, read tree.ColumnSet) tree.Fact {
-	f := tree.Fact{Model: &fact.model.Model, Where: u.view.where}
-	for i, d := range u.view.dimensions {
-		if read[u.dimensions[i].ID] {
-			f.Dimensions = append(f.Dimensions, tree.Def{Column: u.dimensions[i], Expr: d.exprs[fact]})
+	for _, d := range u.derived {
+		if read[d.column.ID] {
+			f.Dimensions = append(f.Dimensions, tree.Def{Column: d.column, Expr: ofModels.Expr(d.expr(fact))})
 		}
-	}
-	if read[u.counted.ID] {
-		f.Dimensions = append(f.Dimensions, tree.Def{Column: u.counted, Expr: tree.Bool(fact == u.view.facts[0])})
 	}
 	for _, m := range u.measures {
 		if m.part.fact == fact && read[m.column.ID] {
@@ -139,7 +180,7 @@ func (u *viewUse) define(fact *reach, read tree.ColumnSet) tree.Fact {
 		}
 	}
 	f.Lookups = fact.lookupsFor(tree.Reads(f.Exprs()...))
-	return f
+	return f, unreached
 }
 
 // atNow gives the catalog's now() this statement's time.

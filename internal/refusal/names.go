@@ -17,6 +17,7 @@ const (
 	DimensionNotFilterable   Name = "dimension_not_filterable"
 	DimensionValueNotAllowed Name = "dimension_value_not_allowed"
 	DimensionNotReachable    Name = "dimension_not_reachable"
+	GrainNotSupported        Name = "grain_not_supported"
 	LookupKeyNotUnique       Name = "lookup_key_not_unique"
 	ZeroDenominator          Name = "zero_denominator"
 	ResultTooLarge           Name = "result_too_large"
@@ -46,6 +47,7 @@ var refusals = map[Name]struct {
 	DimensionNotFilterable:   {"0A000", "Group by the dimension, and pick its groups in HAVING."},
 	DimensionValueNotAllowed: {"22023", "Use one of the dimension's allowed values."},
 	DimensionNotReachable:    {"0A000", "Ask for the metric and the dimension in separate statements."},
+	GrainNotSupported:        {"0A000", "Group by one date_trunc of the view's time dimension, and filter that dimension by a range of whole days."},
 	LookupKeyNotUnique:       {"21000", "Remove the duplicate rows at the source, or correct the model's key in the catalog."},
 	ZeroDenominator:          {"22012", "Filter out the groups whose denominator is zero."},
 	ResultTooLarge:           {"54000", "Add a filter or a LIMIT, or group by fewer dimensions."},

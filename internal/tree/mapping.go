@@ -79,7 +79,7 @@ func (m Mapper) Node(r Rel) Rel {
 	case *Extend:
 		return &Extend{m.rel(r.In), m.defs(r.Defs)}
 	case *Join:
-		return &Join{r.Kind, m.rel(r.Left), m.rel(r.Right), m.expr(r.On), r.Lateral}
+		return &Join{r.Kind, m.rel(r.Left), m.rel(r.Right), m.expr(r.On), r.Lateral, r.Certified}
 	case *Aggregate:
 		agg := func(a AggDef) AggDef { return AggDef{a.Column, m.Agg(a.Agg)} }
 		return &Aggregate{m.rel(r.In), m.defs(r.Keys), r.Sets, Map(r.Aggs, agg), r.Absent}

@@ -36,7 +36,7 @@ func (s ColumnSet) prune(r Rel) Rel {
 	case *Join:
 		// A lateral side reads the other.
 		on, right := s.pruneExpr(node.On), s.prune(node.Right)
-		return &Join{node.Kind, s.prune(node.Left), right, on, node.Lateral}
+		return &Join{node.Kind, s.prune(node.Left), right, on, node.Lateral, node.Certified}
 	case *Table, *View, *Values, *Expand, *Filter, *Sort:
 	}
 	return Mapper{Rel: s.prune}.Node(Mapper{Expr: s.pruneExpr}.Node(r))

@@ -73,6 +73,7 @@ type Join struct {
 	Left, Right Rel
 	On          Expr
 	Lateral     bool // Right reads the columns of Left
+	Certified   bool // it repeats source rows as a metric's definition says, and never within a group
 }
 
 // Aggregate groups rows.
