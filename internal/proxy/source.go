@@ -1,0 +1,63 @@
+package proxy
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+
+	"github.com/sutura-proxy/sutura-proxy/adapters"
+	"github.com/sutura-proxy/sutura-proxy/internal/config"
+	"github.com/sutura-proxy/sutura-proxy/internal/execute"
+	"github.com/sutura-proxy/sutura-proxy/semantic"
+)
+
+// Source is one source, open for a command that writes a catalog. It is an importer.Source, and is
+// only ever asked under its verification identity.
+type Source struct {
+	name   string
+	engine *execute.Engine
+	proxy  *Proxy
+}
+
+// OpenSource reads only the sources of a config file, and opens the one named.
+func OpenSource(configPath, name string) (*Source, error) {
+	settings, err := config.LoadSources(configPath)
+	if err != nil {
+		return nil, err
+	}
+	i := slices.Index(settings.SourceNames(), name)
+	if i < 0 {
+		return nil, fmt.Errorf("%s has no source %q; it has %s", configPath, name, strings.Join(settings.SourceNames(), ", "))
+	}
+	settings.Sources = settings.Sources[i : i+1]
+	p := &Proxy{config: settings, log: slog.New(slog.DiscardHandler)}
+	engine, err := p.openEngine(0, nil)
+	if err != nil {
+		p.Close()
+		return nil, err
+	}
+	return &Source{name, engine, p}, nil
+}
+
+// Name is the source's name in the config.
+func (s *Source) Name() string { return s.name }
+
+// Describe lists the columns that a table really has.
+func (s *Source) Describe(ctx context.Context, table []string) ([]adapters.Column, error) {
+	return s.engine.Describe(ctx, s.name, table)
+}
+
+// Inspect gives the adapter itself, for what only some adapters can tell.
+func (s *Source) Inspect(ctx context.Context, inspect execute.Inspection) error {
+	return s.engine.Inspect(ctx, s.name, inspect)
+}
+
+// Verify makes the checks that a bundle must pass at boot.
+func (s *Source) Verify(ctx context.Context, bundle *semantic.Bundle) error {
+	return s.engine.Verify(ctx, bundle)
+}
+
+// Close releases the source's connections and the workers.
+func (s *Source) Close() { s.proxy.Close() }
