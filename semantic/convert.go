@@ -140,8 +140,11 @@ func (b *binder) unify(construct string, at int32, exprs ...tree.Expr) []tree.Ex
 		b.mistake(at, refusal.DatatypeMismatch, "%s types %s and %s cannot be matched", construct, kind, clash)
 		return exprs
 	}
-	// A face lasts only where all have it, though any integer can be an OID.
 	typed := slices.DeleteFunc(tree.Map(exprs, tree.Expr.Type), func(t sqltype.Type) bool { return t.Kind == sqltype.Unknown })
+	if kind.IsText() && len(typed) > 0 {
+		kind = typed[0].Kind // text and varchar each convert to the other, so the first is kept
+	}
+	// A face lasts only where all have it, though any integer can be an OID.
 	as := sqltype.Of(kind)
 	for _, t := range typed {
 		if as.Array = t.Array; t.Array != typed[0].Array {

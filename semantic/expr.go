@@ -230,12 +230,12 @@ func (b *binder) choice(c *pg.CaseExpr, p place) tree.Expr {
 	if c.Defresult != nil {
 		otherwise = b.exprOrArray(c.Defresult, p)
 	}
-	results = b.unify("CASE", c.Location, append(results, otherwise)...)
+	results = b.unify("CASE", c.Location, slices.Insert(results, 0, otherwise)...) // PostgreSQL weighs ELSE first
 	var args []tree.Expr
 	for i, condition := range conditions {
-		args = append(args, condition, results[i])
+		args = append(args, condition, results[i+1])
 	}
-	return tree.Apply(tree.Case, results[0].Type(), append(args, results[len(conditions)])...)
+	return tree.Apply(tree.Case, results[0].Type(), append(args, results[0])...)
 }
 
 func extremeOp(e *pg.MinMaxExpr) tree.Op {
