@@ -73,7 +73,13 @@ func (s Site) writeConfig(t testing.TB, issuerURL string, extra Settings) string
 // Token is the password of a caller who is in the groups.
 func (s *Server) Token(t testing.TB, groups ...string) string {
 	t.Helper()
-	token, err := s.issuer.Mint("alice", audience, issuer.Claims{"groups": append([]string{"staff"}, groups...)})
+	return s.TokenOf(t, "alice", groups...)
+}
+
+// TokenOf is Token for a given subject.
+func (s *Server) TokenOf(t testing.TB, subject string, groups ...string) string {
+	t.Helper()
+	token, err := s.issuer.Mint(subject, audience, issuer.Claims{"groups": append([]string{"staff"}, groups...)})
 	must(t, err)
 	return token
 }
