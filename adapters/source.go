@@ -17,11 +17,11 @@ import (
 // only the statements that need it.
 //
 // A method returns the sink's own error, the context's cause, or a *refusal.Error whose Message holds
-// nothing that the system said. The system's own words go in its Cause.
+// nothing that the system said. The system's own words go in its Cause, as a Said.
 type Source interface {
 	Capabilities() Capabilities
 	// Run sends a complete result to the sink, or fails. It stops the work at the source when ctx
-	// ends or the leg's deadline passes.
+	// ends, the leg's deadline passes or the credential expires.
 	Run(ctx context.Context, as identity.Credential, leg Leg, sink rows.Sink) error
 	// Verify is Run for the checks at boot.
 	Verify(ctx context.Context, as identity.Verification, leg Leg, sink rows.Sink) error
@@ -39,9 +39,9 @@ type Relayer interface {
 // Capabilities is what an adapter declares about itself.
 type Capabilities struct {
 	Dialect       *render.Dialect
-	Impersonation bool // it can run a leg as the caller
-	NeedsWorker   bool // its legs run in a worker process, which admission reserves
-	FoldsCase     bool // it finds a column by its name in any letter case
+	Impersonation []identity.Method // the ways in which it can run a leg as the caller
+	NeedsWorker   bool              // its legs run in a worker process, which admission reserves
+	FoldsCase     bool              // it finds a column by its name in any letter case
 }
 
 // Bounds are the resources that one call may use.

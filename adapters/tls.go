@@ -5,9 +5,9 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
-	"net/netip"
 	"os"
-	"strings"
+
+	"github.com/sutura-proxy/sutura-proxy/internal/loopback"
 )
 
 // TLSMode says how the connection to a source is protected. No mode encrypts without verifying.
@@ -57,7 +57,7 @@ func (t TLS) check(host string) error {
 		if t != (TLS{}) {
 			return errors.New("tls has no mode: set tls.mode to verify or mutual")
 		}
-		if !isLoopback(host) {
+		if !loopback.Host(host) {
 			return fmt.Errorf("tls may be left out only on loopback, and %s is not: set tls.mode to verify, mutual or none", host)
 		}
 	case TLSNone:
@@ -92,9 +92,4 @@ func (t TLS) roots() (*x509.CertPool, error) {
 		return nil, fmt.Errorf("tls.ca: %s holds no PEM certificate", t.CA)
 	}
 	return roots, nil
-}
-
-func isLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || (err == nil && address.IsLoopback())
 }

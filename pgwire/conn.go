@@ -12,6 +12,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgproto3"
 
+	"github.com/sutura-proxy/sutura-proxy/internal/identity"
 	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
 	"github.com/sutura-proxy/sutura-proxy/internal/session"
 )
@@ -21,9 +22,9 @@ type conn struct {
 	server *Server
 	id     uint32
 	socket net.Conn // beneath any TLS
-	policy tlsPolicy
-	in     reader
-	out    writer
+	entrance
+	in  reader
+	out writer
 
 	session  *session.Session
 	skipping bool // an extended message has failed, and the rest are ignored until Sync
@@ -35,9 +36,9 @@ type conn struct {
 	wasCut   bool
 }
 
-func newConn(server *Server, id uint32, socket net.Conn, policy tlsPolicy) *conn {
+func newConn(server *Server, id uint32, socket net.Conn, by entrance) *conn {
 	return &conn{
-		server: server, id: id, socket: socket, policy: policy,
+		server: server, id: id, socket: socket, entrance: by,
 		in:  reader{Reader: bufio.NewReader(socket)},
 		out: writer{stream: socket},
 	}
@@ -112,7 +113,7 @@ func (c *conn) next() error {
 // conclude reports the outcome of a request.
 func (c *conn) conclude(kind byte, failure error) error {
 	c.out.endAnswer()
-	if errors.Is(failure, session.ErrExpired) {
+	if errors.Is(failure, identity.ErrExpired) {
 		return failure
 	}
 	if failure != nil {

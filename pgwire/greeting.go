@@ -13,6 +13,7 @@ import (
 // minor versions that must be negotiated, and loses the parameters' order.
 type greeting struct {
 	version    uint32
+	user       string
 	database   string
 	settings   []session.Setting
 	extensions []string // of the protocol; none is known
@@ -28,11 +29,11 @@ func parseGreeting(version uint32, body []byte) (greeting, error) {
 		return greeting{}, err
 	}
 	g := greeting{version: version}
-	var user, options string
+	var options string
 	for _, pair := range pairs {
 		switch {
 		case pair.Name == "user":
-			user = pair.Value
+			g.user = pair.Value
 		case pair.Name == "database":
 			g.database = pair.Value
 		case pair.Name == "options":
@@ -43,12 +44,12 @@ func parseGreeting(version uint32, body []byte) (greeting, error) {
 			g.settings = append(g.settings, pair)
 		}
 	}
-	if user == "" {
+	if g.user == "" {
 		return greeting{}, refusal.Mistake(refusal.InvalidAuthorization, "no PostgreSQL user name specified in startup packet")
 	}
 	// As in PostgreSQL, a parameter of its own outranks the same one in the options.
 	optional, err := parseOptions(options)
-	g.database, g.settings = strings.ToValidUTF8(cmp.Or(g.database, user), "?"), append(optional, g.settings...)
+	g.database, g.settings = strings.ToValidUTF8(cmp.Or(g.database, g.user), "?"), append(optional, g.settings...)
 	return g, err
 }
 

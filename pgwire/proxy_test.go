@@ -20,6 +20,7 @@ import (
 	"github.com/sutura-proxy/sutura-proxy/combine"
 	"github.com/sutura-proxy/sutura-proxy/compose"
 	"github.com/sutura-proxy/sutura-proxy/internal/audit"
+	"github.com/sutura-proxy/sutura-proxy/internal/auth"
 	"github.com/sutura-proxy/sutura-proxy/internal/execute"
 	"github.com/sutura-proxy/sutura-proxy/internal/identity"
 	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
@@ -116,9 +117,9 @@ func (p *proxy) connect(t *testing.T) *client {
 
 type tokens struct{}
 
-func (tokens) Login(_ context.Context, password identity.Secret) (identity.Caller, error) {
-	caller := identity.Caller{Subject: "ana", Agent: "bot", Task: "report", Token: password}
-	switch strings.TrimRight(password.Reveal(), ".") {
+func (tokens) Login(_ context.Context, attempt auth.Attempt) (identity.Caller, error) {
+	caller := identity.Caller{Subject: "ana", Agent: "bot", Task: "report", Token: attempt.Password}
+	switch strings.TrimRight(attempt.Password.Reveal(), ".") {
 	case token:
 		return caller, nil
 	case expiredToken: // as if it expired just after it was verified

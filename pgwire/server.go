@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sutura-proxy/sutura-proxy/internal/identity"
 	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
 	"github.com/sutura-proxy/sutura-proxy/internal/session"
 )
@@ -37,8 +38,22 @@ type Server struct {
 
 var errShutdown = refusal.Mistake(refusal.AdminShutdown, "terminating connection because the server is shutting down")
 
+// entrance is what one listener asks of its clients.
+type entrance struct {
+	policy    tlsPolicy
+	challenge challenge
+}
+
 // Serve accepts connections, and closes the listener when it returns. After Shutdown it returns nil.
-func (s *Server) Serve(listener net.Listener) error {
+// Clients send their token as a password.
+func (s *Server) Serve(listener net.Listener) error { return s.serve(listener, (*conn).askPassword) }
+
+// ServeOAuth is Serve for clients that send an issuer's token by SASL OAUTHBEARER.
+func (s *Server) ServeOAuth(listener net.Listener, issuer string) error {
+	return s.serve(listener, func(c *conn) (identity.Secret, error) { return c.askBearer(issuer) })
+}
+
+func (s *Server) serve(listener net.Listener, ask challenge) error {
 	defer func() { _ = listener.Close() }()
 	policy := newTLSPolicy(s.TLS, s.RequireTLS || !isLocal(listener.Addr()))
 	if policy.required && policy.config == nil {
@@ -51,7 +66,7 @@ func (s *Server) Serve(listener net.Listener) error {
 		socket, err := listener.Accept()
 		switch {
 		case err == nil:
-			s.start(socket, policy)
+			s.start(socket, entrance{policy, ask})
 		case s.isClosing():
 			return nil
 		case errors.Is(err, net.ErrClosed):
@@ -98,7 +113,7 @@ func (s *Server) stopAccepting() {
 	}
 }
 
-func (s *Server) start(socket net.Conn, policy tlsPolicy) {
+func (s *Server) start(socket net.Conn, by entrance) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closing {
@@ -108,7 +123,7 @@ func (s *Server) start(socket net.Conn, policy tlsPolicy) {
 	if s.conns == nil {
 		s.conns = map[uint32]*conn{}
 	}
-	c := newConn(s, s.freeID(), socket, policy)
+	c := newConn(s, s.freeID(), socket, by)
 	s.conns[c.id] = c
 	s.running.Go(func() {
 		defer s.forget(c)

@@ -2,16 +2,13 @@ package pgwire
 
 import (
 	"cmp"
-	"context"
 	"encoding/binary"
 	"io"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgproto3"
 
-	"github.com/sutura-proxy/sutura-proxy/internal/identity"
 	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
-	"github.com/sutura-proxy/sutura-proxy/internal/session"
 )
 
 // The codes that take the place of a version in a start-up packet.
@@ -79,42 +76,4 @@ func (c *conn) negotiate() (greeting, error) {
 			return greeting{}, err
 		}
 	}
-}
-
-func (c *conn) login(g greeting, deadline time.Time) error {
-	if g.version > pgproto3.ProtocolVersion32 || len(g.extensions) > 0 {
-		// Despite its name, the field holds the whole version.
-		newest := min(g.version, pgproto3.ProtocolVersion32)
-		c.out.send(&pgproto3.NegotiateProtocolVersion{NewestMinorProtocol: newest, UnrecognizedOptions: g.extensions})
-	}
-	password, err := c.askPassword()
-	if err != nil {
-		return err
-	}
-	login := session.Login{Password: password, Database: g.database, Client: c.socket.RemoteAddr().String(), Settings: g.settings}
-	return c.work(func(ctx context.Context) (err error) {
-		ctx, cancel := context.WithDeadline(ctx, deadline)
-		defer cancel()
-		c.session, err = c.server.Sessions.Open(ctx, login)
-		return err
-	})
-}
-
-func (c *conn) askPassword() (identity.Secret, error) {
-	c.out.send(&pgproto3.AuthenticationCleartextPassword{})
-	if err := c.out.flush(); err != nil {
-		return identity.Secret{}, err
-	}
-	kind, body, err := c.in.message(maxPassword)
-	if err != nil {
-		return identity.Secret{}, err
-	}
-	var message pgproto3.PasswordMessage
-	switch {
-	case kind == 'X':
-		return identity.Secret{}, io.EOF
-	case kind != 'p' || message.Decode(body) != nil:
-		return identity.Secret{}, violation("expected password response, got message type %d", kind)
-	}
-	return identity.NewSecret(message.Password), nil
 }

@@ -22,10 +22,12 @@ func (a audience) admits(caller identity.Caller) bool {
 }
 
 // shownTo and showsMetric decide all that a caller can name, list or be hinted at.
-func (v *view) shownTo(caller identity.Caller) bool { return v.audience.admits(caller) }
+func (v *view) shownTo(caller identity.Caller) bool {
+	return v.audience.admits(caller) && caller.Scope.AllowsView(v.name)
+}
 
 func (v *view) showsMetric(m *metric, caller identity.Caller) bool {
-	return !m.hidden && m.audience.admits(caller)
+	return !m.hidden && m.audience.admits(caller) && caller.Scope.AllowsMetric(v.name, m.name)
 }
 
 // View is a view as one caller sees it.

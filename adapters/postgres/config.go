@@ -18,6 +18,8 @@ import (
 type Config struct {
 	URL string // postgres://host:port/database
 	TLS adapters.TLS
+	// MaxConnections bounds the connections of all subjects together. Zero means 32.
+	MaxConnections int
 }
 
 const (

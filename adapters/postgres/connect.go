@@ -12,19 +12,40 @@ import (
 	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
 )
 
-// connect opens a connection that is known to run as the login's user.
-func connect(ctx context.Context, server *pgconn.Config, login identity.Login) (*pgconn.PgConn, error) {
+// connect opens a connection that is known to run as the credential's user.
+func connect(ctx context.Context, server *pgconn.Config, as identity.Credential) (*pgconn.PgConn, error) {
+	login := as.Login
 	if login.User == "" || strings.ContainsRune(login.User, 0) {
 		return nil, refusal.New(refusal.CredentialUnavailable, "there is no valid user name for the source")
 	}
 	config := server.Copy()
-	config.User, config.Password = login.User, login.Password.Reveal()
+	if err := present(config, as); err != nil {
+		return nil, err
+	}
 	config.AfterConnect = func(ctx context.Context, conn *pgconn.PgConn) error { return confirmUser(ctx, conn, login.User) }
 	conn, err := pgconn.ConnectConfig(ctx, config)
 	if err != nil {
-		return nil, explain(ctx, err)
+		return nil, explain(ctx, err, login.Password)
 	}
 	return conn, nil
+}
+
+// present sets how the connection logs in. A token goes out only in the declared way, and a server that
+// would let the user in without it is refused, since nothing would have checked it.
+func present(config *pgconn.Config, as identity.Credential) error {
+	config.User, config.Password = as.Login.User, as.Login.Password.Reveal()
+	switch as.Method {
+	case identity.OAuth:
+		config.Password, config.RequireAuth = "", "oauth"
+		config.OAuthTokenProvider = func(context.Context) (string, error) { return as.Login.Password.Reveal(), nil }
+	case identity.TokenPassword:
+		if config.TLSConfig == nil {
+			return refusal.New(refusal.CredentialUnavailable, "a token is sent as a password only over verified TLS")
+		}
+		config.RequireAuth = "password,md5,scram-sha-256"
+	case identity.Declared:
+	}
+	return nil
 }
 
 // confirmUser catches a pooler that logs in as someone else, a role that starts as another role,

@@ -72,14 +72,14 @@ func TestTLSModes(t *testing.T) {
 		want   string
 	}{
 		"left out":          {Config{URL: url}, superuser, "[[false]]"},
-		"none":              {Config{url, adapters.TLS{Mode: adapters.TLSNone}}, superuser, "[[false]]"},
-		"verify":            {Config{url, verify}, f.role(compose.Password), "[[true]]"},
-		"mutual":            {Config{url, mutual(f.server.ClientCertificate)}, certified, "[[true]]"},
-		"wrong CA":          {Config{url, adapters.TLS{Mode: adapters.TLSVerify, CA: stranger.Cert}}, superuser, "unknown authority"},
-		"system roots":      {Config{url, adapters.TLS{Mode: adapters.TLSVerify}}, superuser, "failed to verify certificate"},
-		"wrong host":        {Config{strings.Replace(url, "127.0.0.1", "localhost", 1), verify}, superuser, "match localhost"},
-		"no certificate":    {Config{url, verify}, certified, "refused the login"},
-		"wrong certificate": {Config{url, mutual(stranger)}, certified, "refused the login"},
+		"none":              {Config{URL: url, TLS: adapters.TLS{Mode: adapters.TLSNone}}, superuser, "[[false]]"},
+		"verify":            {Config{URL: url, TLS: verify}, f.role(compose.Password), "[[true]]"},
+		"mutual":            {Config{URL: url, TLS: mutual(f.server.ClientCertificate)}, certified, "[[true]]"},
+		"wrong CA":          {Config{URL: url, TLS: adapters.TLS{Mode: adapters.TLSVerify, CA: stranger.Cert}}, superuser, "unknown authority"},
+		"system roots":      {Config{URL: url, TLS: adapters.TLS{Mode: adapters.TLSVerify}}, superuser, "failed to verify certificate"},
+		"wrong host":        {Config{URL: strings.Replace(url, "127.0.0.1", "localhost", 1), TLS: verify}, superuser, "match localhost"},
+		"no certificate":    {Config{URL: url, TLS: verify}, certified, "refused the login"},
+		"wrong certificate": {Config{URL: url, TLS: mutual(stranger)}, certified, "refused the login"},
 	} {
 		leg := legOf("select ssl from pg_stat_ssl where pid = pg_backend_pid()", sqltype.Of(sqltype.Bool))
 		if got, err := answer(t.Context(), openSource(t, c.config), c.login, leg); !strings.Contains(fmt.Sprint(got, err), c.want) {
@@ -102,14 +102,14 @@ func TestOpenNamesTheFix(t *testing.T) {
 		{Config{URL: "postgres://127.0.0.1:70000/sales"}, "invalid port"},
 		{Config{URL: "postgres://127.0.0.1"}, "names no database"},
 		{Config{URL: "postgres://db.example.com/sales"}, "only on loopback"},
-		{Config{local, adapters.TLS{Mode: "require"}}, "use none, verify or mutual"},
-		{Config{local, adapters.TLS{CA: "ca.pem"}}, "set tls.mode"},
-		{Config{local, adapters.TLS{Mode: adapters.TLSNone, CA: "ca.pem"}}, "remove them"},
-		{Config{local, adapters.TLS{Mode: adapters.TLSVerify, Cert: "a.crt"}}, "set tls.mode to mutual"},
-		{Config{local, adapters.TLS{Mode: adapters.TLSMutual}}, "set tls.cert and tls.key"},
-		{Config{local, adapters.TLS{Mode: adapters.TLSMutual, Cert: "a.crt", Key: "a.key"}}, "a.crt"},
-		{Config{local, adapters.TLS{Mode: adapters.TLSVerify, CA: "missing.pem"}}, "missing.pem"},
-		{Config{local, adapters.TLS{Mode: adapters.TLSVerify, CA: os.DevNull}}, "no PEM certificate"},
+		{Config{URL: local, TLS: adapters.TLS{Mode: "require"}}, "use none, verify or mutual"},
+		{Config{URL: local, TLS: adapters.TLS{CA: "ca.pem"}}, "set tls.mode"},
+		{Config{URL: local, TLS: adapters.TLS{Mode: adapters.TLSNone, CA: "ca.pem"}}, "remove them"},
+		{Config{URL: local, TLS: adapters.TLS{Mode: adapters.TLSVerify, Cert: "a.crt"}}, "set tls.mode to mutual"},
+		{Config{URL: local, TLS: adapters.TLS{Mode: adapters.TLSMutual}}, "set tls.cert and tls.key"},
+		{Config{URL: local, TLS: adapters.TLS{Mode: adapters.TLSMutual, Cert: "a.crt", Key: "a.key"}}, "a.crt"},
+		{Config{URL: local, TLS: adapters.TLS{Mode: adapters.TLSVerify, CA: "missing.pem"}}, "missing.pem"},
+		{Config{URL: local, TLS: adapters.TLS{Mode: adapters.TLSVerify, CA: os.DevNull}}, "no PEM certificate"},
 	} {
 		_, err := Open(c.config)
 		if got := fmt.Sprint(err); !strings.Contains(got, c.want) || strings.Contains(got, "hunter2") {

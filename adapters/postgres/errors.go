@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgproto3"
 
+	"github.com/sutura-proxy/sutura-proxy/adapters"
+	"github.com/sutura-proxy/sutura-proxy/internal/identity"
 	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
 )
 
@@ -17,22 +18,29 @@ var errOtherUser = errors.New("the connection runs as another user")
 
 // explain turns pgconn's error into one for the caller. What the source said may hold its data, so
 // it goes only in Cause.
-func explain(ctx context.Context, err error) error {
+func explain(ctx context.Context, err error, sent identity.Secret) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	return classify(err).Because(wordsf("%v", err))
+	full := bounded(sent.Scrub(err.Error()))
+	if said, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return classifyCode(refusal.Code(said.Code)).Because(adapters.Said{Message: bounded(sent.Scrub(said.Message)), Full: full})
+	}
+	return classify(err).Because(errors.New(full))
 }
 
+// classify knows two of pgconn's errors by their text, since they have no type. The tests pin both.
 func classify(err error) *refusal.Error {
-	if said, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return classifyCode(refusal.Code(said.Code))
-	}
 	if _, ok := errors.AsType[*pgproto3.ExceededMaxBodyLenErr](err); ok {
 		return refusal.New(refusal.WorkingSetExceeded, "a row from the source is larger than %d MiB", maxRowBytes>>20)
 	}
-	if errors.Is(err, errOtherUser) {
+	switch text := err.Error(); {
+	case errors.Is(err, errOtherUser):
 		return refusal.New(refusal.SourceDenied, "the source did not run as the user that was asked for")
+	case strings.Contains(text, "OAuth authentication failed"):
+		return refusal.New(refusal.SourceDenied, "the source refused the token")
+	case strings.Contains(text, "authentication method requirement"):
+		return refusal.New(refusal.SourceDenied, "the source did not ask for the token in the way that the config declares")
 	}
 	return refusal.New(refusal.SourceUnavailable, "the source cannot be reached, or broke off")
 }
@@ -91,11 +99,10 @@ var standardMessages = map[refusal.Code]string{
 
 const maxWords = 1000
 
-// wordsf holds what the source said, bounded, since a message can quote a value of any length.
-func wordsf(format string, args ...any) error {
-	words := fmt.Sprintf(format, args...)
+// bounded cuts what the source said, since a message can quote a value of any length.
+func bounded(words string) string {
 	if len(words) > maxWords {
-		words = strings.ToValidUTF8(words[:maxWords], "") + "…"
+		return strings.ToValidUTF8(words[:maxWords], "") + "…"
 	}
-	return errors.New(words)
+	return words
 }

@@ -77,7 +77,7 @@ func TestLoginsShareTheBoundAndNeverAConnection(t *testing.T) {
 func TestAFullPoolWaitsUntilTheContextEnds(t *testing.T) {
 	f := newFixture(t, "")
 	f.limitPool(1)
-	held, err := f.pool.acquire(t.Context(), superuser)
+	held, err := f.pool.acquire(t.Context(), shared(superuser))
 	if err != nil {
 		t.Fatal(err)
 	}

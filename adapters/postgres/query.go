@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
@@ -28,7 +29,8 @@ const (
 )
 
 // run makes one round trip.
-func (q query) run(ctx context.Context, conn *pgconn.PgConn) (ending, error) {
+func (q query) run(ctx context.Context, c *connection) (ending, error) {
+	conn := c.PgConn
 	ctx, abandon := context.WithCancelCause(ctx)
 	defer abandon(nil)
 	// pgconn cancels only once a read fails, and no read happens while a slow sink holds a row.
@@ -50,11 +52,11 @@ func (q query) run(ctx context.Context, conn *pgconn.PgConn) (ending, error) {
 	case err == nil:
 		return ready, nil
 	case !conn.IsClosed():
-		return ready, explain(ctx, err)
+		return ready, explain(ctx, err, c.secret)
 	case began:
-		return spoiled, explain(ctx, err)
+		return spoiled, explain(ctx, err, c.secret)
 	}
-	return neverBegan, explain(ctx, err)
+	return neverBegan, explain(ctx, err, c.secret)
 }
 
 func (q query) deliver(result *pgconn.ResultReader) error {
@@ -91,7 +93,7 @@ func (q query) checkColumns(fields []pgconn.FieldDescription) error {
 	for i, want := range q.Columns {
 		if got := fields[i].DataTypeOID; got != want.OID() && (!isText(got) || !isText(want.OID())) {
 			return refusal.New(refusal.SourceMismatch, "the source's column %d is not of type %s", i+1, want.Kind).
-				Because(wordsf("column %q has type OID %d", fields[i].Name, got))
+				Because(fmt.Errorf("column %q has type OID %d", fields[i].Name, got))
 		}
 	}
 	return nil

@@ -2,6 +2,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -10,14 +11,13 @@ import (
 	"github.com/sutura-proxy/sutura-proxy/adapters"
 	"github.com/sutura-proxy/sutura-proxy/internal/identity"
 	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
-	"github.com/sutura-proxy/sutura-proxy/internal/render"
 	"github.com/sutura-proxy/sutura-proxy/internal/rows"
 )
 
 // Source is one database of one server.
 type Source struct {
-	dialect *render.Dialect
-	pool    *pool
+	capabilities adapters.Capabilities
+	pool         *pool
 }
 
 var (
@@ -31,38 +31,46 @@ func Open(config Config) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Source{Dialect(), newPool(maxConnections, func(ctx context.Context, login identity.Login) (*pgconn.PgConn, error) {
-		return connect(ctx, server, login)
-	})}, nil
+	capabilities := adapters.Capabilities{Dialect: Dialect(), Impersonation: []identity.Method{identity.OAuth, identity.Declared}}
+	if server.TLSConfig != nil {
+		capabilities.Impersonation = append(capabilities.Impersonation, identity.TokenPassword)
+	}
+	dial := func(ctx context.Context, as identity.Credential) (*pgconn.PgConn, error) {
+		return connect(ctx, server, as)
+	}
+	return &Source{capabilities, newPool(cmp.Or(config.MaxConnections, defaultConnections), dial)}, nil
 }
 
 // Capabilities implements adapters.Source.
-func (s *Source) Capabilities() adapters.Capabilities {
-	return adapters.Capabilities{Dialect: s.dialect}
-}
+func (s *Source) Capabilities() adapters.Capabilities { return s.capabilities }
 
 // Run implements adapters.Source.
 func (s *Source) Run(ctx context.Context, as identity.Credential, leg adapters.Leg, sink rows.Sink) error {
-	return s.decode(ctx, as.Login, leg, sink)
+	return s.decode(ctx, as, leg, sink)
 }
 
 // Verify implements adapters.Source.
 func (s *Source) Verify(ctx context.Context, as identity.Verification, leg adapters.Leg, sink rows.Sink) error {
-	return s.decode(ctx, as.Login, leg, sink)
+	return s.decode(ctx, verifier(as), leg, sink)
+}
+
+// verifier logs in as a shared identity does, so no impersonated leg can borrow its connection.
+func verifier(as identity.Verification) identity.Credential {
+	return identity.Credential{Mode: identity.Shared, Login: as.Login}
 }
 
 // Relay implements adapters.Relayer.
 func (s *Source) Relay(ctx context.Context, as identity.Credential, leg adapters.Leg, formats []rows.Format, row func(cells [][]byte) error) error {
-	return s.ask(ctx, as.Login, leg.Deadline, query{leg.Statement, formats, row})
+	return s.ask(ctx, as, leg.Deadline, query{leg.Statement, formats, row})
 }
 
 // Close ends the idle connections, and waits for cancelled statements to stop at the source.
 // A connection in use is closed when its statement ends.
 func (s *Source) Close() { s.pool.close() }
 
-func (s *Source) decode(ctx context.Context, login identity.Login, leg adapters.Leg, sink rows.Sink) error {
+func (s *Source) decode(ctx context.Context, as identity.Credential, leg adapters.Leg, sink rows.Sink) error {
 	decoder := rows.NewDecoder(leg.Statement.Columns, sink)
-	if err := s.ask(ctx, login, leg.Deadline, query{leg.Statement, []rows.Format{rows.Binary}, decoder.Row}); err != nil {
+	if err := s.ask(ctx, as, leg.Deadline, query{leg.Statement, []rows.Format{rows.Binary}, decoder.Row}); err != nil {
 		return err
 	}
 	return decoder.Flush()
@@ -70,29 +78,34 @@ func (s *Source) decode(ctx context.Context, login identity.Login, leg adapters.
 
 // ask runs a query on a pooled connection. The server may have closed one while it was idle.
 // Checking first would cost every leg a round trip, so a query that never began is sent again.
-func (s *Source) ask(ctx context.Context, login identity.Login, deadline time.Time, q query) error {
-	ctx, cancel := until(ctx, deadline)
+func (s *Source) ask(ctx context.Context, as identity.Credential, deadline time.Time, q query) error {
+	ctx, cancel := until(ctx, deadline, errDeadline)
+	defer cancel()
+	ctx, cancel = until(ctx, as.Expiry, errExpired)
 	defer cancel()
 	for {
-		c, err := s.pool.acquire(ctx, login)
+		c, err := s.pool.acquire(ctx, as)
 		if err != nil {
 			return err
 		}
-		reused := c.reused
-		end, err := q.run(ctx, c.PgConn)
-		s.pool.release(c, end == ready)
+		reused, uncut := c.reused, c.cutAtExpiry()
+		end, err := q.run(ctx, c)
+		s.pool.release(c, uncut() && end == ready)
 		if end != neverBegan || !reused {
 			return err
 		}
 	}
 }
 
-var errDeadline = refusal.New(refusal.DeadlineExceeded, "the source did not answer before the deadline")
+var (
+	errDeadline = refusal.New(refusal.DeadlineExceeded, "the source did not answer before the deadline")
+	errExpired  = refusal.New(refusal.CredentialUnavailable, "your credential expired before the source had answered").WithHint("Ask again.")
+)
 
 // until leaves alone a context that ends in time, because its cause names the limit that governed.
-func until(ctx context.Context, deadline time.Time) (context.Context, context.CancelFunc) {
+func until(ctx context.Context, deadline time.Time, cause error) (context.Context, context.CancelFunc) {
 	if own, ok := ctx.Deadline(); deadline.IsZero() || (ok && !own.After(deadline)) {
 		return ctx, func() {}
 	}
-	return context.WithDeadlineCause(ctx, deadline, errDeadline)
+	return context.WithDeadlineCause(ctx, deadline, cause)
 }

@@ -39,6 +39,7 @@ type Record struct {
 // Principal is the chain from a human to the task that an agent does for them.
 type Principal struct {
 	Subject string `json:"subject"`
+	Service string `json:"service,omitempty"` // the client id with which a service logged in
 	Agent   string `json:"agent,omitempty"`
 	Task    string `json:"task,omitempty"`
 }

@@ -30,7 +30,7 @@ func start(t *testing.T) (*issuer.Issuer, *auth.OIDC) {
 		t.Fatal(err)
 	}
 	t.Cleanup(i.Close)
-	return i, auth.NewOIDC(i.URL(), audience)
+	return i, auth.NewOIDC(auth.NewProvider(i.URL()), auth.Policy{Audience: audience})
 }
 
 func mint(t *testing.T, i *issuer.Issuer, extra issuer.Claims) string {
@@ -51,7 +51,7 @@ func rotate(t *testing.T, i *issuer.Issuer) {
 
 func admitted(t *testing.T, a auth.Authenticator, password string) identity.Caller {
 	t.Helper()
-	caller, err := a.Login(t.Context(), identity.NewSecret(password))
+	caller, err := a.Login(t.Context(), auth.Attempt{Password: identity.NewSecret(password)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,7 +60,7 @@ func admitted(t *testing.T, a auth.Authenticator, password string) identity.Call
 
 func refused(t *testing.T, a auth.Authenticator, password string, code refusal.Code, reason string) {
 	t.Helper()
-	caller, err := a.Login(t.Context(), identity.NewSecret(password))
+	caller, err := a.Login(t.Context(), auth.Attempt{Password: identity.NewSecret(password)})
 	got, ok := errors.AsType[*refusal.Error](err)
 	if !ok || got.Code != code || !strings.Contains(got.Error(), reason) || caller.Subject != "" {
 		t.Fatalf("got %v for %q, want %s %q", err, caller.Subject, code, reason)
@@ -169,7 +169,7 @@ func TestLoginsFailClosedWhileTheIssuerIsDown(t *testing.T) {
 
 func TestAMisnamedIssuerIsRecognised(t *testing.T) {
 	i, _ := start(t)
-	err := auth.NewOIDC(i.URL()+"/", audience).Discover(t.Context())
+	_, err := auth.NewProvider(i.URL() + "/").Discover(t.Context())
 	if misnamed, ok := errors.AsType[*auth.MisnamedError](err); !ok || misnamed.Discovered != i.URL() {
 		t.Errorf("got %v", err)
 	}

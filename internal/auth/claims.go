@@ -1,46 +1,104 @@
 package auth
 
 import (
+	"cmp"
+	"crypto/sha256"
 	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
 
 	"github.com/sutura-proxy/sutura-proxy/internal/identity"
 )
 
+// link is one principal of a chain: the token's own claims, or an RFC 8693 actor nested in them.
+type link struct {
+	Subject string `json:"sub"`
+	Task    string `json:"task"`
+	Scope   list   `json:"scope"`
+	Scp     list   `json:"scp"` // some issuers' name for scope
+	Actor   *link  `json:"act"`
+}
+
 type claims struct {
-	Groups groups `json:"groups"`
-	// Actor is RFC 8693's current actor. Those nested in it are history, and grant nothing.
-	Actor *struct {
-		Subject string `json:"sub"`
-	} `json:"act"`
+	link
+	Groups list `json:"groups"`
 }
 
-// groups is a list, which some issuers write as a bare string when it has one member.
-type groups []string
+// list is one that some issuers write as a bare string.
+type list []string
 
-func (g *groups) UnmarshalJSON(data []byte) error {
+func (l *list) UnmarshalJSON(data []byte) error {
 	if data[0] == '"' {
-		*g = make(groups, 1)
-		return json.Unmarshal(data, &(*g)[0])
+		*l = make(list, 1)
+		return json.Unmarshal(data, &(*l)[0])
 	}
-	return json.Unmarshal(data, (*[]string)(g))
+	return json.Unmarshal(data, (*[]string)(l))
 }
 
-func callerOf(verified *oidc.IDToken, token identity.Secret) (identity.Caller, error) {
-	const hint = "Ask the issuer's operator to correct the token's claims."
+const claimsHint = "Ask the issuer's operator to correct the token's claims."
+
+func callerOf(verified *oidc.IDToken, token identity.Secret, agents identity.Scope) (identity.Caller, error) {
 	var c claims
+	var all map[string]json.RawMessage
 	switch {
-	case verified.Claims(&c) != nil:
-		return identity.Caller{}, rejected("the token's groups or act claim has the wrong type", hint)
+	case errors.Join(verified.Claims(&c), verified.Claims(&all)) != nil:
+		return identity.Caller{}, rejected("the token's groups, scope, task or act claim has the wrong type", claimsHint)
 	case verified.Subject == "":
-		return identity.Caller{}, rejected("the token names no subject", hint)
+		return identity.Caller{}, rejected("the token names no subject", claimsHint)
 	case c.Actor != nil && c.Actor.Subject == "":
-		return identity.Caller{}, rejected("the token's act claim names no agent", hint)
+		return identity.Caller{}, rejected("the token's act claim names no agent", claimsHint)
 	}
-	caller := identity.Caller{Subject: verified.Subject, Groups: c.Groups, Expiry: verified.Expiry, Token: token}
+	scope, err := c.scope()
+	if err != nil {
+		return identity.Caller{}, rejected(err.Error(), claimsHint)
+	}
+	caller := identity.Caller{
+		Subject: verified.Subject, Task: c.Task, Groups: c.Groups, Scope: scope,
+		Token: token, Audiences: verified.Audience, Claims: textClaims(all), Chain: chainOf(all),
+	}
 	if c.Actor != nil {
-		caller.Agent = c.Actor.Subject
+		caller.Agent, caller.Task, caller.Scope = c.Actor.Subject, cmp.Or(c.Actor.Task, c.Task), scope.And(agents)
+	}
+	// A lifetime counts from the token's issue, so that connecting again does not renew it.
+	if caller.Expiry = caller.Scope.Expiry(cmp.Or(verified.IssuedAt, time.Now()), verified.Expiry); caller.Expired() {
+		return identity.Caller{}, errTokenExpired
 	}
 	return caller, nil
+}
+
+// scope is what every link from here on allows.
+func (l *link) scope() (identity.Scope, error) {
+	if l == nil {
+		return identity.Scope{}, nil
+	}
+	own, ownErr := identity.ParseScope(strings.Join(slices.Concat(l.Scope, l.Scp), " "))
+	rest, restErr := l.Actor.scope()
+	return own.And(rest), cmp.Or(ownErr, restErr)
+}
+
+func textClaims(all map[string]json.RawMessage) map[string]string {
+	texts := map[string]string{}
+	for name, value := range all {
+		var text string
+		if json.Unmarshal(value, &text) == nil {
+			texts[name] = text
+		}
+	}
+	return texts
+}
+
+// chainOf digests every claim but those that change when the same token is issued again.
+func chainOf(all map[string]json.RawMessage) identity.Chain {
+	lasting := map[string]json.RawMessage{}
+	for name, value := range all {
+		if !slices.Contains([]string{"iat", "nbf", "exp", "jti"}, name) {
+			lasting[name] = value
+		}
+	}
+	sorted, _ := json.Marshal(lasting) // it was JSON a moment ago
+	return sha256.Sum256(sorted)
 }

@@ -12,23 +12,25 @@ import (
 	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
 )
 
+var errTokenExpired = rejected("the token has expired", "Get a new token, and connect again.")
+
 // explain says which check failed. go-oidc's errors quote the token's claims, so only the one about
 // its keys is kept. Most have no type, and are known by how they start; the tests pin each.
-func (o *OIDC) explain(err error, token identity.Secret) *refusal.Error {
+func explain(err error, token identity.Secret, issuer, audience string) *refusal.Error {
 	says := func(start string) bool { return strings.HasPrefix(err.Error(), start) }
-	fromIssuer := fmt.Sprintf("Use an access token from %s as the password.", o.issuer)
+	fromIssuer := fmt.Sprintf("Use an access token from %s as the password.", issuer)
 	expired, isExpired := errors.AsType[*oidc.TokenExpiredError](err)
 	switch {
 	case isExpired && expired.Expiry.IsZero():
 		return rejected("the token has no expiry", fromIssuer)
 	case isExpired:
-		return rejected("the token has expired", "Get a new token, and connect again.")
+		return errTokenExpired
 	case says("oidc: current time"):
 		return rejected("the token is not valid yet", "Check the clocks of the issuer and the proxy.")
 	case says("oidc: id token issued by a different provider"):
 		return rejected("the token is from another issuer", fromIssuer)
 	case says("oidc: expected audience"):
-		return rejected("the token is for another audience", fmt.Sprintf("Ask for a token with the audience %q.", o.audience))
+		return rejected("the token is for another audience", fmt.Sprintf("Ask for a token with the audience %q.", audience))
 	case says("oidc: malformed jwt: unexpected signature algorithm"):
 		return rejected("the token is unsigned, or not signed with an asymmetric algorithm", fromIssuer)
 	case looksCutOff(token.Reveal()):

@@ -4,5 +4,7 @@ import "time"
 
 // AgeKeys makes it seem that the keys were fetched too long ago.
 func (o *OIDC) AgeKeys() {
-	o.current.Store(&verifier{o.current.Load().IDTokenVerifier, time.Now().Add(-time.Second)})
+	aged := *o.provider.current.Load()
+	aged.until = time.Now().Add(-time.Second)
+	o.provider.current.Store(&aged)
 }

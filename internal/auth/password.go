@@ -2,8 +2,6 @@ package auth
 
 import (
 	"context"
-	"crypto/sha256"
-	"crypto/subtle"
 
 	"github.com/sutura-proxy/sutura-proxy/internal/identity"
 	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
@@ -18,10 +16,9 @@ type Password struct{ want identity.Secret }
 // NewPassword returns the authenticator of single-user mode. An empty password admits nobody.
 func NewPassword(password identity.Secret) Password { return Password{password} }
 
-// Login implements Authenticator. It compares digests, so that its time does not tell the length either.
-func (p Password) Login(_ context.Context, password identity.Secret) (identity.Caller, error) {
-	given, want := sha256.Sum256([]byte(password.Reveal())), sha256.Sum256([]byte(p.want.Reveal()))
-	if subtle.ConstantTimeCompare(given[:], want[:]) != 1 || password.Reveal() == "" {
+// Login implements Authenticator.
+func (p Password) Login(_ context.Context, attempt Attempt) (identity.Caller, error) {
+	if !p.want.Equal(attempt.Password) || p.want.Reveal() == "" {
 		return identity.Caller{}, refusal.Mistake(refusal.InvalidPassword, "password authentication failed")
 	}
 	return identity.Caller{Subject: SingleUser}, nil

@@ -16,6 +16,8 @@ type checker struct {
 	problems yamlfile.Problems
 	folder   string
 	mode     mode // empty when the file's is wrong
+	// tokenSources are the sources that need a token of the caller's. The auth block must be able to get one.
+	tokenSources []tokenSource
 }
 
 // required reports whether a key has a value. What completes the sentence "Set it to ...".

@@ -12,13 +12,14 @@ import (
 // Config is a checked file, with its defaults filled in and its paths resolved. A setting that can
 // still fail when it is used keeps its position.
 type Config struct {
-	Listen  yamlfile.At[string]
-	TLS     *tls.Config // nil only on loopback
-	Catalog string
-	Audit   yamlfile.At[string] // unset for standard error
-	Auth    Auth
-	Limits  Limits
-	Sources []Source
+	Listen      yamlfile.At[string]
+	ListenOAuth yamlfile.At[string] // unset for none
+	TLS         *tls.Config         // nil only on loopback
+	Catalog     string
+	Audit       yamlfile.At[string] // unset for standard error
+	Auth        Auth
+	Limits      Limits
+	Sources     []Source
 }
 
 type mode string
@@ -29,14 +30,15 @@ const (
 )
 
 type fileKeys struct {
-	Mode    yamlfile.At[mode]                     `yaml:"mode"`
-	Listen  yamlfile.At[string]                   `yaml:"listen"`
-	TLS     yamlfile.At[certificateKeys]          `yaml:"tls"`
-	Catalog yamlfile.At[string]                   `yaml:"catalog"`
-	Audit   yamlfile.At[string]                   `yaml:"audit"`
-	Auth    yamlfile.At[authKeys]                 `yaml:"auth"`
-	Limits  limitKeys                             `yaml:"limits"`
-	Sources yamlfile.At[yamlfile.Map[sourceKeys]] `yaml:"sources"`
+	Mode        yamlfile.At[mode]                     `yaml:"mode"`
+	Listen      yamlfile.At[string]                   `yaml:"listen"`
+	ListenOAuth yamlfile.At[string]                   `yaml:"listen_oauth"`
+	TLS         yamlfile.At[certificateKeys]          `yaml:"tls"`
+	Catalog     yamlfile.At[string]                   `yaml:"catalog"`
+	Audit       yamlfile.At[string]                   `yaml:"audit"`
+	Auth        yamlfile.At[authKeys]                 `yaml:"auth"`
+	Limits      limitKeys                             `yaml:"limits"`
+	Sources     yamlfile.At[yamlfile.Map[sourceKeys]] `yaml:"sources"`
 }
 
 // Load reads a config file. Its error is a yamlfile.Problems. It makes no connection.
@@ -48,14 +50,15 @@ func Load(path string) (*Config, error) {
 	}
 	c.mode = oneOf(c, "mode", keys.Mode, singleUser, multiUser)
 	config := &Config{
-		Listen:  c.listen(keys.Listen, keys.TLS),
+		Listen:  c.listen("listen", keys.Listen, keys.TLS),
 		TLS:     c.certificate(keys.TLS),
 		Catalog: c.existingPath("catalog", keys.Catalog, "the catalog's YAML file, or a folder of them"),
 		Audit:   c.audit(keys.Audit),
-		Auth:    c.auth(keys.Auth),
 		Limits:  c.limits(keys.Limits),
 	}
 	config.Sources = c.sources(keys.Sources, config.Limits.Deadline)
+	config.Auth = c.auth(keys.Auth)
+	config.ListenOAuth = c.listenOAuth(keys, config.Auth)
 	if err := c.problems.Err(); err != nil {
 		return nil, err
 	}

@@ -70,7 +70,7 @@ func TestDefaults(t *testing.T) {
 		Workers: 4,
 	}
 	if c.Limits != limits || c.Listen.Value != "127.0.0.1:5432" || c.TLS != nil || c.Audit.IsSet() ||
-		c.Catalog != filepath.Join(folder, "catalog.yaml") || c.Auth.(config.Direct).Audience != "sutura" {
+		c.Catalog != filepath.Join(folder, "catalog.yaml") || c.Auth.(config.Tokens).Policy.Audience != "sutura" {
 		t.Errorf("got %+v", c)
 	}
 	if s := c.Sources[0]; s.Name != "sales" || s.Mode != identity.Shared || s.Deadline != 30*time.Second ||
@@ -133,12 +133,12 @@ func TestWhatCannotBeHonouredIsRefused(t *testing.T) {
 		{catalog, catalog + "\nlimits: {workers: 1}", `4: "limits.workers" is too small. Fix: Set it to 2 or more.`},
 		{"auth:\n  " + direct, "", `1: "auth" is missing`},
 		{"  mode: direct\n", "", `4: "auth.mode" is missing`},
-		{"mode: direct", "mode: behind-gateway", `5: "auth.mode" cannot be "behind-gateway"`},
+		{"mode: direct", "mode: gateway", `5: "auth.mode" cannot be "gateway"`},
 		{direct, "mode: password\n  password: hunter2", `5: one password cannot tell the callers`},
 		{"https://id", "http://id", `6: "auth.issuer" is not a plain https URL`},
 		{"https://id", "https://me:hunter2@id", `6: "auth.issuer" is not a plain https URL`},
 		{"  audience: sutura\n", "", `4: "auth.audience" is missing`},
-		{"audience: sutura", "audience: sutura\n  client_secret: hunter2", `8: unknown key "client_secret"`},
+		{"audience: sutura", "audience: sutura\n  client_id: me\n  client_secret: hunter2", `8: auth.client_id and auth.client_secret would do nothing`},
 		{valid[strings.Index(valid, "  sales:"):], "", `8: there is no source`},
 		{"kind: postgres", "kind: trino", `10: "kind" cannot be "trino". Fix: Set it to duckdb or postgres.`},
 		{"    url: postgres://127.0.0.1/sales\n", "", `9: "url" is missing`},
@@ -148,7 +148,7 @@ func TestWhatCannotBeHonouredIsRefused(t *testing.T) {
 		{"deadline: 30s", "deadline: 4m", `12: a source's deadline can only shorten`},
 		{"deadline: 30s", "send_keys_to: [parts]", `12: unknown key "send_keys_to"`},
 		{"deadline: 30s", "path: data", `12: unknown key "path"`},
-		{"mode: shared\n", "mode: impersonation\n", `14: the postgres adapter cannot run a leg as the caller`},
+		{"deadline: 30s", "max_connections: 0", `12: "max_connections" is too small`},
 		{"      user: reader\n", "", `13: "identity.user" is missing`},
 		{"SALES_PASSWORD", "SUTURA_UNSET", `16: the environment variable SUTURA_UNSET is not set`},
 		{"All staff may read it.", "' '", `17: "identity.acknowledge" is empty`},
@@ -159,12 +159,17 @@ func TestWhatCannotBeHonouredIsRefused(t *testing.T) {
 		{"{mode: shared,", "{mode: shared, user: me,", `21: "identity.user" would do nothing`},
 		{"{mode: shared,", "{mode: shared, password: hunter2,", `21: "identity.password" would do nothing`},
 	} {
-		folder, _, err := load(t, c.old, c.new)
-		problems, _ := errors.AsType[yamlfile.Problems](err)
-		want := filepath.Join(folder, "sutura.yaml:") + c.want
-		if len(problems) != 1 || !strings.HasPrefix(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
-			t.Errorf("with %q\ngot  %v\nwant %s", c.new, err, want)
-		}
+		expectProblem(t, c.want, c.old, c.new)
+	}
+}
+
+func expectProblem(t *testing.T, want string, oldNew ...string) {
+	t.Helper()
+	folder, _, err := load(t, oldNew...)
+	problems, _ := errors.AsType[yamlfile.Problems](err)
+	want = filepath.Join(folder, "sutura.yaml:") + want
+	if len(problems) != 1 || !strings.HasPrefix(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+		t.Errorf("with %q\ngot  %v\nwant %s", oldNew, err, want)
 	}
 }
 

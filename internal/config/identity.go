@@ -3,7 +3,6 @@ package config
 import (
 	"fmt"
 
-	"github.com/sutura-proxy/sutura-proxy/adapters"
 	"github.com/sutura-proxy/sutura-proxy/internal/identity"
 	"github.com/sutura-proxy/sutura-proxy/internal/yamlfile"
 )
@@ -36,13 +35,4 @@ func unused[T any](c *checker, key string, value yamlfile.At[T], kind string) {
 	if value.IsSet() {
 		c.problems.Add(value.Position, fmt.Sprintf("%q would do nothing, because a %s source has no users", key, kind), "Remove it.")
 	}
-}
-
-func (c *checker) impersonation(head identityKeys, kind string, adapter adapters.Capabilities) {
-	if !adapter.Impersonation {
-		c.problems.Add(head.Mode.Position, fmt.Sprintf("the %s adapter cannot run a leg as the caller, which impersonation needs", kind),
-			"Set identity.mode to shared, if every caller may see what one identity sees.")
-		return
-	}
-	head.Rest.Decode(&struct{}{})
 }

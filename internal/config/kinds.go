@@ -31,14 +31,16 @@ func readDuckDB(c *checker, rest yamlfile.Rest) Opener {
 
 func readPostgres(c *checker, rest yamlfile.Rest) Opener {
 	var keys struct {
-		URL yamlfile.At[string] `yaml:"url"`
-		TLS adapters.TLS        `yaml:"tls"`
+		URL            yamlfile.At[string] `yaml:"url"`
+		TLS            adapters.TLS        `yaml:"tls"`
+		MaxConnections yamlfile.At[int]    `yaml:"max_connections"`
 	}
 	rest.Decode(&keys)
+	atLeast(c, "max_connections", keys.MaxConnections, 1)
 	if !c.text("url", keys.URL, "postgres://HOST:PORT/DATABASE") {
 		return nil
 	}
-	settings := postgres.Config{URL: keys.URL.Value, TLS: c.sourceTLS(keys.TLS)}
+	settings := postgres.Config{URL: keys.URL.Value, TLS: c.sourceTLS(keys.TLS), MaxConnections: max(keys.MaxConnections.Value, 0)}
 	return func() (adapters.Source, error) { return postgres.Open(settings) }
 }
 

@@ -17,7 +17,7 @@ type certificateKeys struct {
 	Key  yamlfile.At[string] `yaml:"key"`
 }
 
-func (c *checker) listen(address yamlfile.At[string], certificate yamlfile.At[certificateKeys]) yamlfile.At[string] {
+func (c *checker) listen(key string, address yamlfile.At[string], certificate yamlfile.At[certificateKeys]) yamlfile.At[string] {
 	address.Value = address.Or(defaultListen)
 	host, port, err := net.SplitHostPort(address.Value)
 	if err == nil {
@@ -25,13 +25,23 @@ func (c *checker) listen(address yamlfile.At[string], certificate yamlfile.At[ce
 	}
 	switch {
 	case err != nil:
-		c.problems.Add(address.Position, `"listen" is not a host and a port`, "Write it as "+defaultListen+".")
+		c.problems.Add(address.Position, fmt.Sprintf("%q is not a host and a port", key), "Write it as "+defaultListen+".")
 	case !loopback.Host(host) && certificate.IsMissing():
 		c.problems.Add(address.Position,
 			fmt.Sprintf("%s is not loopback, so without TLS tokens would cross the network in the clear", address.Value),
 			"Add tls: {cert: FILE, key: FILE}, or listen on 127.0.0.1.")
 	}
 	return address
+}
+
+func (c *checker) listenOAuth(keys fileKeys, login Auth) yamlfile.At[string] {
+	if !keys.ListenOAuth.IsSet() {
+		return keys.ListenOAuth
+	}
+	if _, ok := login.(Password); ok {
+		c.problems.Add(keys.ListenOAuth.Position, `"listen_oauth" takes tokens, and auth.mode password has none`, "Remove it.")
+	}
+	return c.listen("listen_oauth", keys.ListenOAuth, keys.TLS)
 }
 
 func (c *checker) certificate(keys yamlfile.At[certificateKeys]) *tls.Config {

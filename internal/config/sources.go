@@ -14,11 +14,12 @@ import (
 
 // Source is one system that legs run on.
 type Source struct {
-	Name     string
-	Open     Opener
-	Mode     identity.Mode
-	Login    identity.Login
-	Deadline time.Duration // zero for the global one
+	Name          string
+	Open          Opener
+	Mode          identity.Mode
+	Login         identity.Login // in shared mode
+	Impersonation Impersonation  // in impersonation mode
+	Deadline      time.Duration  // zero for the global one
 }
 
 // Opener returns a new adapter, which its caller closes.
@@ -66,7 +67,7 @@ func (c *checker) source(entry yamlfile.Entry[sourceKeys]) Source {
 	}
 	source.Open = kind.read(c, keys.Rest)
 	capabilities, opened := c.try(source.Open, entry)
-	if !required(c, "identity", keys.Identity, "{mode: shared} and the login that every leg uses") {
+	if !required(c, "identity", keys.Identity, "{mode: impersonation, audience: NAME}, or {mode: shared} and the login that every leg uses") {
 		return source
 	}
 	who := keys.Identity.Value
@@ -75,7 +76,7 @@ func (c *checker) source(entry yamlfile.Entry[sourceKeys]) Source {
 		source.Login = c.shared(who, keys.Kind.Value)
 	case identity.Impersonation:
 		if opened {
-			c.impersonation(who, keys.Kind.Value, capabilities)
+			source.Impersonation = c.impersonation(who, entry.Name, keys.Kind.Value, capabilities)
 		}
 	}
 	return source

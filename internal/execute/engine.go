@@ -8,8 +8,8 @@ import (
 
 	"github.com/sutura-proxy/sutura-proxy/adapters"
 	"github.com/sutura-proxy/sutura-proxy/combine"
+	"github.com/sutura-proxy/sutura-proxy/internal/broker"
 	"github.com/sutura-proxy/sutura-proxy/internal/identity"
-	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
 	"github.com/sutura-proxy/sutura-proxy/internal/render"
 	"github.com/sutura-proxy/sutura-proxy/legs"
 )
@@ -26,8 +26,12 @@ type Limits struct {
 type Source struct {
 	Adapter  adapters.Source
 	Mode     identity.Mode
-	Login    identity.Login // the shared identity
-	Deadline time.Duration  // 0 for none of its own
+	Deadline time.Duration // 0 for none of its own
+
+	Login identity.Login // of a shared source
+
+	Broker       broker.Broker          // of an impersonating source
+	Verification *identity.Verification // of an impersonating source; nil for none
 }
 
 // Options configure an Engine.
@@ -57,11 +61,3 @@ func New(options Options) *Engine {
 
 // Limits returns the bounds that the engine holds.
 func (e *Engine) Limits() Limits { return e.options.Limits }
-
-// credential is what a caller's leg runs under. Nothing but a shared source ever gets the shared identity.
-func (s Source) credential(name string, _ identity.Caller) (identity.Credential, error) {
-	if s.Mode != identity.Shared {
-		return identity.Credential{}, refusal.New(refusal.CredentialUnavailable, "there is no credential for you at source %q", name)
-	}
-	return identity.Credential{Mode: s.Mode, Login: s.Login}, nil
-}

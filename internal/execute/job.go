@@ -53,26 +53,38 @@ type Leg struct {
 
 // Prepare plans a statement and renders its SQL. The deadline starts here.
 func (e *Engine) Prepare(ctx context.Context, request Request) (*Job, error) {
-	j := &Job{engine: e, caller: request.Caller, started: time.Now(), limit: e.options.Limits.Deadline, limitBy: "limits.deadline"}
+	j := e.newJob(request.Caller)
 	j.shorten(request.Timeout, "statement_timeout")
 	query, err := j.foldConstants(ctx, request.Query)
 	if err != nil {
 		return nil, err
 	}
-	j.plan, j.system = legs.Make(query, e.planning, e.options.Passes), query.Inputs
+	j.system = query.Inputs
+	return j, j.adopt(legs.Make(query, e.planning, e.options.Passes))
+}
+
+func (e *Engine) newJob(caller identity.Caller) *Job {
+	j := &Job{engine: e, caller: caller, started: time.Now(), limit: e.options.Limits.Deadline, limitBy: "limits.deadline"}
+	j.shorten(caller.Scope.Deadline(j.limit), "the token's scope")
+	return j
+}
+
+// adopt renders a plan's statements.
+func (j *Job) adopt(plan legs.Plan) (err error) {
+	j.plan = plan
 	for _, planned := range j.plan.Legs {
-		source := e.options.Sources[planned.Source]
+		source := j.engine.options.Sources[planned.Source]
 		statement, err := render.Render(planned.Query, source.Adapter.Capabilities().Dialect)
 		if err != nil {
-			return nil, atSource(planned.Source, err)
+			return atSource(planned.Source, err)
 		}
 		j.legs = append(j.legs, leg{planned, source, statement})
 		j.shorten(source.Deadline, fmt.Sprintf("the deadline of source %q", planned.Source))
 	}
 	if j.plan.Combine != nil {
-		j.combine, err = render.Render(*j.plan.Combine, e.combiner)
+		j.combine, err = render.Render(*j.plan.Combine, j.engine.combiner)
 	}
-	return j, err
+	return err
 }
 
 func (j *Job) shorten(limit time.Duration, by string) {
@@ -146,7 +158,7 @@ func atSource(name string, err error) error {
 	}
 	failure := *refusal.From(err)
 	switch failure.Name {
-	case refusal.SourceUnavailable, refusal.SourceDenied, refusal.SourceMismatch:
+	case refusal.CredentialUnavailable, refusal.SourceUnavailable, refusal.SourceDenied, refusal.SourceMismatch:
 		failure.Message = fmt.Sprintf("source %q: %s", name, failure.Message)
 		return &failure
 	default:

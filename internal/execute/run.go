@@ -8,6 +8,7 @@ import (
 
 	"github.com/sutura-proxy/sutura-proxy/adapters"
 	"github.com/sutura-proxy/sutura-proxy/combine"
+	"github.com/sutura-proxy/sutura-proxy/internal/identity"
 	"github.com/sutura-proxy/sutura-proxy/internal/pgvalue"
 	"github.com/sutura-proxy/sutura-proxy/internal/rows"
 	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
@@ -32,17 +33,16 @@ func (j *Job) Run(ctx context.Context, out Output) (int64, error) {
 }
 
 func (j *Job) asCaller(ctx context.Context, l leg, bounds adapters.Bounds, sink rows.Sink) error {
-	credential, err := l.source.credential(l.Source, j.caller)
-	if err != nil {
-		return err
-	}
-	return l.source.Adapter.Run(ctx, credential, adapters.Leg{Statement: l.statement, Bounds: bounds}, sink)
+	return j.withCredential(ctx, l, func(credential identity.Credential) error {
+		return l.source.Adapter.Run(ctx, credential, adapters.Leg{Statement: l.statement, Bounds: bounds}, sink)
+	})
 }
 
 func (j *Job) run(ctx context.Context, out Output, as runLeg) (int64, error) {
 	ctx, cancel := j.withDeadline(ctx)
 	defer cancel()
 	meter := &meter{limits: j.engine.options.Limits}
+	meter.limits.MaxRows = j.caller.Scope.MaxRows(meter.limits.MaxRows)
 	var err error
 	switch row := j.constantRow(); {
 	case row != nil:
@@ -96,16 +96,15 @@ func (j *Job) relays(out Output) bool {
 
 func (j *Job) relay(ctx context.Context, meter *meter, out Output) error {
 	l := j.legs[0]
-	credential, err := l.source.credential(l.Source, j.caller)
-	if err != nil {
-		return err
-	}
 	whole := adapters.Leg{Statement: l.statement, Bounds: adapters.Bounds{Deadline: j.Deadline()}}
-	return l.source.Adapter.(adapters.Relayer).Relay(ctx, credential, whole, out.Encoding.Formats, func(cells [][]byte) error {
+	row := func(cells [][]byte) error {
 		if err := meter.count(1); err != nil {
 			return err
 		}
 		return out.Relay(cells)
+	}
+	return j.withCredential(ctx, l, func(credential identity.Credential) error {
+		return l.source.Adapter.(adapters.Relayer).Relay(ctx, credential, whole, out.Encoding.Formats, row)
 	})
 }
 

@@ -2,6 +2,7 @@ package execute
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,7 +11,6 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/sutura-proxy/sutura-proxy/adapters"
-	"github.com/sutura-proxy/sutura-proxy/combine"
 	"github.com/sutura-proxy/sutura-proxy/internal/identity"
 	"github.com/sutura-proxy/sutura-proxy/internal/nearest"
 	"github.com/sutura-proxy/sutura-proxy/internal/pgvalue"
@@ -19,27 +19,30 @@ import (
 	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
 	"github.com/sutura-proxy/sutura-proxy/internal/tree"
 	"github.com/sutura-proxy/sutura-proxy/internal/yamlfile"
+	"github.com/sutura-proxy/sutura-proxy/legs"
 	"github.com/sutura-proxy/sutura-proxy/semantic"
 )
 
-// Verify checks a bundle against the sources: each model's columns and their types, and each anchor.
-// A source that is down is skipped, unless an anchor needs it. The error is a yamlfile.Problems.
+// Verify checks a bundle against the sources: each model's columns and their types, the key at the end
+// of each relationship, and each anchor. A source that is down, or has no verification identity, is
+// skipped unless an anchor needs it. The error is a yamlfile.Problems.
 func (e *Engine) Verify(ctx context.Context, bundle *semantic.Bundle) error {
 	var problems yamlfile.Problems
-	down := map[string]bool{}
+	skipped := map[string]bool{}
 	for _, model := range bundle.Models() {
-		if down[model.Source] {
+		if skipped[model.Source] {
 			continue
 		}
-		columns, err := e.describe(ctx, model)
-		switch {
+		switch err := e.checkModel(ctx, model, bundle.IsTarget(model), &problems); {
 		case err == nil:
-			e.checkColumns(model, columns, &problems)
-		case refusal.From(err).Name == refusal.SourceUnavailable:
-			down[model.Source] = true
-			e.options.Log.Warn("a source is unavailable, so its columns were not checked", "source", model.Source, "cause", err)
+		case errors.Is(err, errNoVerifier), refusal.From(err).Name == refusal.SourceUnavailable:
+			skipped[model.Source] = true
+			e.options.Log.Warn("skipped the checks of a source's columns, types and keys", "source", model.Source, "cause", err)
+		case refusal.From(err).Name == refusal.LookupKeyNotUnique:
+			problems.Add(model.Declared, fmt.Sprintf("the key of model %q is not unique at source %q, so a relationship to it would count rows twice", model.Name, model.Source),
+				"remove the duplicate rows, or correct the model's key")
 		default:
-			problems.Add(model.Declared, fmt.Sprintf("model %q cannot be read at source %q: %s", model.Name, model.Source, err),
+			problems.Add(model.Declared, fmt.Sprintf("model %q cannot be checked at source %q: %s", model.Name, model.Source, err),
 				"correct its table, or the source's identity and grants")
 		}
 	}
@@ -52,21 +55,44 @@ func (e *Engine) Verify(ctx context.Context, bundle *semantic.Bundle) error {
 	return problems.Err()
 }
 
-// verification is the identity of the checks at boot. On a shared source it is the shared one.
-func (s Source) verification() identity.Verification { return identity.Verification{Login: s.Login} }
+var errNoVerifier = errors.New("has no verification identity")
 
-func asVerifier(ctx context.Context, l leg, bounds adapters.Bounds, sink rows.Sink) error {
-	return l.source.Adapter.Verify(ctx, l.source.verification(), adapters.Leg{Statement: l.statement, Bounds: bounds}, sink)
+func (e *Engine) verification(source string) (identity.Verification, error) {
+	as, ok := e.options.Sources[source].verification()
+	if !ok {
+		return as, fmt.Errorf("source %q runs legs as the caller, and %w", source, errNoVerifier)
+	}
+	return as, nil
 }
 
-func (e *Engine) describe(ctx context.Context, model *semantic.Model) (columns []adapters.Column, err error) {
-	source := e.options.Sources[model.Source]
-	err = e.withWorkers(ctx, 1, func(workers []*combine.Worker) error {
-		bounds := adapters.Bounds{Deadline: time.Now().Add(e.options.Limits.Deadline), Worker: workers[0]}
-		columns, err = source.Adapter.Describe(ctx, source.verification(), model.Table.Name, bounds)
-		return err
+// verify runs a job under the verification identities, once it knows that each of its sources has one.
+func (j *Job) verify(ctx context.Context, sink rows.Sink) (err error) {
+	as := map[string]identity.Verification{}
+	for _, l := range j.legs {
+		if as[l.Source], err = j.engine.verification(l.Source); err != nil {
+			return err
+		}
+	}
+	_, err = j.run(ctx, Output{Batch: sink}, func(ctx context.Context, l leg, bounds adapters.Bounds, sink rows.Sink) error {
+		return l.source.Adapter.Verify(ctx, as[l.Source], adapters.Leg{Statement: l.statement, Bounds: bounds}, sink)
 	})
-	return columns, err
+	return err
+}
+
+func (e *Engine) checkModel(ctx context.Context, model *semantic.Model, isTarget bool, problems *yamlfile.Problems) error {
+	columns, err := e.Describe(ctx, model.Source, model.Table.Name)
+	if err != nil {
+		return err
+	}
+	before := len(*problems)
+	if e.checkColumns(model, columns, problems); !isTarget || len(*problems) > before {
+		return nil
+	}
+	job := e.newJob(identity.Caller{})
+	if err := job.adopt(legs.KeyCheck(&model.Model)); err != nil {
+		return err
+	}
+	return job.verify(ctx, func(arrow.RecordBatch) error { return nil })
 }
 
 func (e *Engine) checkColumns(model *semantic.Model, actual []adapters.Column, problems *yamlfile.Problems) {
@@ -102,8 +128,11 @@ func holds(declared, actual sqltype.Type) bool {
 func (e *Engine) checkAnchor(ctx context.Context, bundle *semantic.Bundle, anchor semantic.Anchor, problems *yamlfile.Problems) {
 	got, err := e.compute(ctx, bundle, anchor)
 	if err != nil {
-		problems.Add(anchor.Declared, fmt.Sprintf("the anchor of %s could not be computed: %s", anchor.Metric, err),
-			"make its sources readable, or remove the anchor")
+		fix := "make its sources readable, or remove the anchor"
+		if errors.Is(err, errNoVerifier) {
+			fix = "add identity.verification to that source in the config, or remove the anchor"
+		}
+		problems.Add(anchor.Declared, fmt.Sprintf("the anchor of %s could not be computed: %s", anchor.Metric, err), fix)
 	} else if !anchor.Holds(got) {
 		if got.Null {
 			got.Text = "NULL"
@@ -122,9 +151,9 @@ func (e *Engine) compute(ctx context.Context, bundle *semantic.Bundle, anchor se
 	if err != nil {
 		return got, err
 	}
-	_, err = job.run(ctx, Output{Batch: func(batch arrow.RecordBatch) error {
+	err = job.verify(ctx, func(batch arrow.RecordBatch) error {
 		got = rows.Values(query.Tree.Types(), batch)[0][0]
 		return nil
-	}}, asVerifier)
+	})
 	return got, err
 }

@@ -1,17 +1,38 @@
 // Package identity says who asks, and as whom a statement runs at a source.
 package identity
 
-import "time"
+import (
+	"crypto/sha256"
+	"time"
+
+	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
+)
 
 // Caller is whoever logged in. It is passed as an argument, never in a context.
 type Caller struct {
-	Subject string    // the human, or the service
-	Agent   string    // who acts for the subject; may be empty
-	Task    string    // what the agent is doing; may be empty
-	Groups  []string  // matched against a view's or metric's audience
+	Subject string   // the human, or the service
+	Service string   // the client id, when a service logged in with its secret
+	Agent   string   // who acts for the subject; may be empty
+	Task    string   // what the agent is doing; may be empty
+	Groups  []string // matched against a view's or metric's audience
+	Scope   Scope
 	Expiry  time.Time // zero for a password login
-	Token   Secret
+
+	Token     Secret
+	Audiences []string          // of the token
+	Claims    map[string]string // the token's claims that are text
+	Chain     Chain
 }
+
+// Chain is equal for two tokens that say the same of the same subject, agents and task.
+type Chain [sha256.Size]byte
+
+// ErrExpired is the one error after which a session is of no further use.
+var ErrExpired = refusal.Mistake(refusal.InvalidAuthorization, "the token has expired").
+	WithHint("Connect again with a new token.")
+
+// Expired reports whether the caller must log in again.
+func (c Caller) Expired() bool { return !c.Expiry.IsZero() && !time.Now().Before(c.Expiry) }
 
 // Mode says as whom a source's legs run.
 type Mode string
@@ -22,16 +43,29 @@ const (
 	Impersonation Mode = "impersonation"
 )
 
+// Method says how an impersonating source learns who the caller is.
+type Method string
+
+// The methods.
+const (
+	OAuth         Method = "oauth"          // a token for the source, as a bearer token
+	TokenPassword Method = "token-password" // the same token, as the password
+	Declared      Method = "declared"       // the login that the config gives the subject
+)
+
 // Login is what a source is shown to open a connection.
 type Login struct {
 	User     string
-	Password Secret
+	Password Secret // a token, under the methods that use one
 }
 
 // Credential runs a caller's leg.
 type Credential struct {
-	Mode  Mode
-	Login Login
+	Mode    Mode
+	Method  Method // empty on a shared source
+	Subject string // who asked, in either mode
+	Login   Login
+	Expiry  time.Time // when the connections that it opened must close; zero for never
 }
 
 // Verification runs the checks at boot. It is not a Credential, so neither can stand in for the other.

@@ -1,9 +1,14 @@
 package identity
 
 import (
+	"crypto/sha256"
+	"crypto/subtle"
 	"fmt"
 	"io"
 	"log/slog"
+	"net/url"
+	"regexp"
+	"strings"
 )
 
 const redacted = "[secret]"
@@ -21,6 +26,23 @@ func (s Secret) Reveal() string {
 		return ""
 	}
 	return s.text()
+}
+
+// tokenText matches a JWT from its start, however much of it there is.
+var tokenText = regexp.MustCompile(`eyJ[\w.-]{8,}`)
+
+// Scrub removes the secret, and anything that looks like a token, from what another system said.
+func (s Secret) Scrub(said string) string {
+	if text := s.Reveal(); text != "" {
+		said = strings.NewReplacer(text, redacted, url.QueryEscape(text), redacted).Replace(said)
+	}
+	return tokenText.ReplaceAllString(said, redacted)
+}
+
+// Equal compares digests, so that its time tells neither the text nor its length.
+func (s Secret) Equal(other Secret) bool {
+	a, b := sha256.Sum256([]byte(s.Reveal())), sha256.Sum256([]byte(other.Reveal()))
+	return subtle.ConstantTimeCompare(a[:], b[:]) == 1
 }
 
 // Format implements fmt.Formatter.

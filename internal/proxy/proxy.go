@@ -10,6 +10,8 @@ import (
 	"slices"
 
 	"github.com/sutura-proxy/sutura-proxy/combine"
+	"github.com/sutura-proxy/sutura-proxy/internal/auth"
+	"github.com/sutura-proxy/sutura-proxy/internal/broker"
 	"github.com/sutura-proxy/sutura-proxy/internal/config"
 	"github.com/sutura-proxy/sutura-proxy/internal/execute"
 	"github.com/sutura-proxy/sutura-proxy/internal/session"
@@ -25,11 +27,12 @@ type Options struct {
 
 // Proxy is verified, and ready to listen.
 type Proxy struct {
-	config   *config.Config
-	log      *slog.Logger
-	sessions *session.Service
-	listener net.Listener
-	closers  []func()
+	config        *config.Config
+	log           *slog.Logger
+	sessions      *session.Service
+	listener      net.Listener
+	oauthListener net.Listener // nil for none
+	closers       []func()
 }
 
 // Open reads a config file and makes every boot check. The program's main, or TestMain, must start
@@ -66,11 +69,11 @@ func (p *Proxy) boot(ctx context.Context, passes legs.Passes) error {
 	if err != nil {
 		return err
 	}
-	authenticator, err := p.openAuthenticator(ctx)
+	authenticator, supplier, err := p.openLogin(ctx)
 	if err != nil {
 		return err
 	}
-	engine, err := p.openEngine(passes)
+	engine, err := p.openEngine(passes, supplier)
 	if err != nil {
 		return err
 	}
@@ -78,11 +81,11 @@ func (p *Proxy) boot(ctx context.Context, passes legs.Passes) error {
 		return err
 	}
 	p.log.Info("verified", "digest", bundle.Digest())
-	p.sessions = &session.Service{Bundle: bundle, Engine: engine, Authenticator: authenticator, Audit: records, Logger: p.log}
+	p.sessions = &session.Service{Bundle: bundle, Engine: engine, Authenticator: auth.NewThrottle(authenticator), Audit: records, Logger: p.log}
 	return nil
 }
 
-func (p *Proxy) openEngine(passes legs.Passes) (*execute.Engine, error) {
+func (p *Proxy) openEngine(passes legs.Passes, supplier broker.Supplier) (*execute.Engine, error) {
 	sources := map[string]execute.Source{}
 	for _, source := range p.config.Sources {
 		adapter, err := source.Open()
@@ -90,7 +93,10 @@ func (p *Proxy) openEngine(passes legs.Passes) (*execute.Engine, error) {
 			return nil, fmt.Errorf("opening the source %s: %w", source.Name, err)
 		}
 		p.onClose(adapter.Close)
-		sources[source.Name] = execute.Source{Adapter: adapter, Mode: source.Mode, Login: source.Login, Deadline: source.Deadline}
+		sources[source.Name] = execute.Source{
+			Adapter: adapter, Mode: source.Mode, Deadline: source.Deadline, Login: source.Login,
+			Broker: brokerOf(source.Impersonation, supplier), Verification: source.Impersonation.Verification,
+		}
 	}
 	limits := p.config.Limits
 	workers, err := combine.NewPool(combine.Options{Workers: limits.Workers, WorkingSet: limits.WorkingSet, Log: p.log})

@@ -6,6 +6,7 @@ import (
 	"net"
 	"time"
 
+	"github.com/sutura-proxy/sutura-proxy/internal/config"
 	"github.com/sutura-proxy/sutura-proxy/internal/yamlfile"
 	"github.com/sutura-proxy/sutura-proxy/pgwire"
 )
@@ -13,30 +14,45 @@ import (
 // shutdownGrace is how long running statements may go on, within the ten seconds that a container gets.
 const shutdownGrace = 5 * time.Second
 
-// Listen takes the config's address.
-func (p *Proxy) Listen() error {
-	listener, err := net.Listen("tcp", p.config.Listen.Value)
-	if err != nil {
-		return yamlfile.Problem{
-			Position: p.config.Listen.Position,
-			Message:  fmt.Sprintf("the address cannot be used: %v", err),
-			Fix:      "Set listen to a free port on one of this machine's addresses.",
+// Listen takes the config's addresses.
+func (p *Proxy) Listen() (err error) {
+	if p.config.ListenOAuth.IsSet() {
+		if p.oauthListener, err = p.listen(p.config.ListenOAuth, "listening for OAUTHBEARER"); err != nil {
+			return err
 		}
 	}
-	p.listener = listener
+	p.listener, err = p.listen(p.config.Listen, "listening")
+	return err
+}
+
+func (p *Proxy) listen(address yamlfile.At[string], message string) (net.Listener, error) {
+	listener, err := net.Listen("tcp", address.Value)
+	if err != nil {
+		return nil, yamlfile.Problem{
+			Position: address.Position,
+			Message:  fmt.Sprintf("the address cannot be used: %v", err),
+			Fix:      "Set it to a free port on one of this machine's addresses.",
+		}
+	}
 	p.onClose(func() { _ = listener.Close() })
-	p.log.Info("listening", "address", listener.Addr().String(), "tls", p.config.TLS != nil)
-	return nil
+	p.log.Info(message, "address", listener.Addr().String(), "tls", p.config.TLS != nil)
+	return listener, nil
 }
 
 // Addr is where the proxy listens, after Listen.
 func (p *Proxy) Addr() net.Addr { return p.listener.Addr() }
 
+// OAuthAddr is where it listens for OAUTHBEARER, if the config says to.
+func (p *Proxy) OAuthAddr() net.Addr { return p.oauthListener.Addr() }
+
 // Serve answers clients, after Listen. When ctx ends it closes their sessions and returns nil.
 func (p *Proxy) Serve(ctx context.Context) (err error) {
 	server := &pgwire.Server{Sessions: p.sessions, Logger: p.log, TLS: p.config.TLS}
-	failed := make(chan error, 1)
+	failed := make(chan error, 2)
 	go func() { failed <- server.Serve(p.listener) }()
+	if tokens, ok := p.config.Auth.(config.Tokens); ok && p.oauthListener != nil {
+		go func() { failed <- server.ServeOAuth(p.oauthListener, tokens.Issuer.Value) }()
+	}
 	select {
 	case <-ctx.Done():
 	case err = <-failed:

@@ -13,7 +13,6 @@ import (
 	"github.com/sutura-proxy/sutura-proxy/internal/audit"
 	"github.com/sutura-proxy/sutura-proxy/internal/auth"
 	"github.com/sutura-proxy/sutura-proxy/internal/execute"
-	"github.com/sutura-proxy/sutura-proxy/internal/identity"
 	"github.com/sutura-proxy/sutura-proxy/semantic"
 )
 
@@ -26,11 +25,10 @@ type Service struct {
 	Logger        *slog.Logger
 }
 
-// Login is what a client presents. Only the password decides who it is.
+// Login is what a client presents. Only the attempt decides who it is.
 type Login struct {
-	Password identity.Secret
+	auth.Attempt
 	Database string    // a label, which current_database() returns
-	Client   string    // the client's address, for the audit record
 	Settings []Setting // applied in order; RESET returns to them
 }
 
@@ -52,7 +50,7 @@ func (svc *Service) Open(ctx context.Context, login Login) (*Session, error) {
 }
 
 func (s *Session) login(ctx context.Context, login Login) error {
-	caller, err := s.service.Authenticator.Login(ctx, login.Password)
+	caller, err := s.service.Authenticator.Login(ctx, login.Attempt)
 	if err != nil {
 		return err
 	}

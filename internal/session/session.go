@@ -2,17 +2,11 @@ package session
 
 import (
 	"context"
-	"time"
 
 	"github.com/sutura-proxy/sutura-proxy/internal/identity"
 	"github.com/sutura-proxy/sutura-proxy/internal/pgvalue"
-	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
 	"github.com/sutura-proxy/sutura-proxy/semantic"
 )
-
-// ErrExpired is the one error after which a session is of no further use.
-var ErrExpired = refusal.Mistake(refusal.InvalidAuthorization, "the token has expired").
-	WithHint("Connect again with a new token.")
 
 // Session is one login's state. It is not safe for concurrent use: to stop a statement, cancel its
 // context with a *refusal.Error as the cause.
@@ -94,8 +88,8 @@ func (s *Session) Close() { s.closePortals(everyPortal) }
 
 // parse checks the expiry too, so that a pool's empty ping finds a session that has ended.
 func (s *Session) parse(sql string) ([]semantic.Statement, error) {
-	if s.expired() {
-		return nil, s.reject(sql, ErrExpired)
+	if s.caller.Expired() {
+		return nil, s.reject(sql, identity.ErrExpired)
 	}
 	parsed, err := semantic.Parse(sql)
 	if err != nil {
@@ -107,16 +101,12 @@ func (s *Session) parse(sql string) ([]semantic.Statement, error) {
 // admit says whether a statement may take its next step now.
 func (s *Session) admit(st *statement) error {
 	switch {
-	case s.expired():
-		return ErrExpired
+	case s.caller.Expired():
+		return identity.ErrExpired
 	case s.tx.status == Failed && !endsFailure(st.Node):
 		return errFailedTransaction
 	}
 	return nil
-}
-
-func (s *Session) expired() bool {
-	return !s.caller.Expiry.IsZero() && !time.Now().Before(s.caller.Expiry)
 }
 
 func (s *Session) clock() pgvalue.Clock {

@@ -34,7 +34,7 @@ func TestAnExpiredTokenCannotResumeAPortal(t *testing.T) {
 	var records strings.Builder
 	s := suspended(t, "p", &records)
 	s.caller.Expiry = time.Now()
-	if err := s.Execute(t.Context(), "p", 1, nil); !errors.Is(err, ErrExpired) {
+	if err := s.Execute(t.Context(), "p", 1, nil); !errors.Is(err, identity.ErrExpired) {
 		t.Errorf("got %v, want ErrExpired", err)
 	}
 	if !strings.Contains(records.String(), `"sqlstate":"28000"`) {

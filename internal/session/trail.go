@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sutura-proxy/sutura-proxy/internal/audit"
+	"github.com/sutura-proxy/sutura-proxy/internal/identity"
 	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
 	"github.com/sutura-proxy/sutura-proxy/semantic"
 )
@@ -23,7 +24,7 @@ func (s *Session) newRecord(event audit.Event) audit.Record {
 	return audit.Record{
 		Event:     event,
 		Client:    s.client,
-		Principal: audit.Principal{Subject: s.caller.Subject, Agent: s.caller.Agent, Task: s.caller.Task},
+		Principal: audit.Principal{Subject: s.caller.Subject, Service: s.caller.Service, Agent: s.caller.Agent, Task: s.caller.Task},
 	}
 }
 
@@ -59,7 +60,7 @@ func (s *Session) recordFailure(t *trail, err error) error {
 	if known.Cause != nil {
 		s.service.Logger.Warn(string(t.record.Event)+" failed", "id", t.record.ID, "sqlstate", known.Code, "error", known.Error())
 	}
-	if unwritten != nil && !errors.Is(known, ErrExpired) {
+	if unwritten != nil && !errors.Is(known, identity.ErrExpired) {
 		return unwritten
 	}
 	return known

@@ -1,0 +1,99 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/sutura-proxy/sutura-proxy/adapters"
+	"github.com/sutura-proxy/sutura-proxy/internal/identity"
+	"github.com/sutura-proxy/sutura-proxy/internal/yamlfile"
+)
+
+// Impersonation says how a source learns who the caller is.
+type Impersonation struct {
+	Method       identity.Method
+	Audience     string                    // under the methods that use a token
+	UserClaim    string                    // likewise
+	Subjects     map[string]identity.Login // under the declared method
+	Verification *identity.Verification    // nil for none
+}
+
+type tokenSource struct {
+	name     string
+	audience yamlfile.At[string]
+}
+
+type loginKeys struct {
+	User     yamlfile.At[string] `yaml:"user"`
+	Password identity.Secret     `yaml:"password"`
+}
+
+func (c *checker) impersonation(head identityKeys, source, kind string, adapter adapters.Capabilities) (how Impersonation) {
+	if len(adapter.Impersonation) == 0 {
+		c.problems.Add(head.Mode.Position, fmt.Sprintf("the %s adapter cannot run a leg as the caller, which impersonation of source %q needs", kind, source),
+			"Set identity.mode to shared, if every caller may see what one identity sees.")
+		return how
+	}
+	var keys struct {
+		Method       yamlfile.At[identity.Method] `yaml:"method"`
+		Verification yamlfile.At[loginKeys]       `yaml:"verification"`
+		Rest         yamlfile.Rest
+	}
+	head.Rest.Decode(&keys)
+	if how.Method = c.method(keys.Method, adapter.Impersonation); how.Method == identity.Declared {
+		how.Subjects = c.subjects(keys.Rest)
+	} else {
+		how.Audience, how.UserClaim = c.sourceToken(keys.Rest, source)
+	}
+	if keys.Verification.IsSet() {
+		how.Verification = &identity.Verification{Login: c.login("identity.verification", keys.Verification.Value)}
+	}
+	return how
+}
+
+// method defaults to the adapter's first.
+func (c *checker) method(key yamlfile.At[identity.Method], offered []identity.Method) identity.Method {
+	switch {
+	case !key.IsSet():
+		return offered[0]
+	case key.Value == identity.TokenPassword && !slices.Contains(offered, key.Value):
+		c.problems.Add(key.Position, "a token is sent as a password only over verified TLS", "Set the source's tls.mode to verify or mutual.")
+		return key.Value
+	}
+	return oneOf(c, "identity.method", key, offered...)
+}
+
+func (c *checker) sourceToken(rest yamlfile.Rest, source string) (audience, userClaim string) {
+	var keys struct {
+		Audience  yamlfile.At[string] `yaml:"audience"`
+		UserClaim yamlfile.At[string] `yaml:"user_claim"`
+	}
+	rest.Decode(&keys)
+	c.text("identity.audience", keys.Audience, "the name under which the issuer knows this source")
+	if keys.UserClaim.IsSet() {
+		c.text("identity.user_claim", keys.UserClaim, "the claim that names the source's user")
+	}
+	c.tokenSources = append(c.tokenSources, tokenSource{source, keys.Audience})
+	return keys.Audience.Value, keys.UserClaim.Or("sub")
+}
+
+func (c *checker) subjects(rest yamlfile.Rest) map[string]identity.Login {
+	var keys struct {
+		Subjects yamlfile.At[yamlfile.Map[loginKeys]] `yaml:"subjects"`
+	}
+	rest.Decode(&keys)
+	const what = "a mapping from each caller's sub claim to {user, password}"
+	if required(c, "identity.subjects", keys.Subjects, what) && len(keys.Subjects.Value) == 0 {
+		c.problems.Add(keys.Subjects.Position, `"identity.subjects" is empty`, "Set it to "+what+".")
+	}
+	logins := map[string]identity.Login{}
+	for _, entry := range keys.Subjects.Value {
+		logins[entry.Name] = c.login("identity.subjects."+entry.Name, entry.Value)
+	}
+	return logins
+}
+
+func (c *checker) login(key string, keys loginKeys) identity.Login {
+	c.text(key+".user", keys.User, "a user of the source")
+	return identity.Login{User: keys.User.Value, Password: keys.Password}
+}
