@@ -19,6 +19,7 @@ linters:
           deny:
             - {pkg: github.com/sutura-proxy/sutura-proxy/conformance, desc: it is never linked into the binary}
             - {pkg: github.com/sutura-proxy/sutura-proxy/compose, desc: it is never linked into the binary}
+            - {pkg: github.com/zitadel/oidc, desc: it is never linked into the binary}
         wiring:
           list-mode: lax
           files:
@@ -95,6 +96,17 @@ linters:
             - "!${config-path}/{conformance,compose,cmd,internal/demo,internal/proxy,internal/config,internal/importer,internal/tpch,pgwire,internal/mcp,internal/session,internal/pgcatalog,internal/execute,adapters,combine,internal/render,legs,semantic}/**"
           deny:
             - {pkg: github.com/sutura-proxy/sutura-proxy/semantic, desc: it is a higher layer}
+        desktop:
+          list-mode: lax
+          files: ["!$test", "!${config-path}/cmd/**"]
+          deny:
+            - {pkg: github.com/sutura-proxy/sutura-proxy/internal/relay, desc: it runs on a person's machine and never in the server}
+            - {pkg: github.com/sutura-proxy/sutura-proxy/internal/signin, desc: it runs on a person's machine and never in the server}
+        credentials:
+          list-mode: lax
+          files: ["!$test", "!${config-path}/internal/{proxy,config,execute}/**"]
+          deny:
+            - {pkg: github.com/sutura-proxy/sutura-proxy/internal/broker, desc: only the engine gets a caller's credential}
         one-adapter:
           list-mode: lax
           files: ["!$test", "${config-path}/{adapters,internal/execute,internal/session,pgwire}/**"]
