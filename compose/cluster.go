@@ -20,9 +20,16 @@ hostnossl all /^` + string(ClientCertificate) + `_ samehost reject
 host      all all samehost trust
 `
 
+// loginSetup writes a new cluster's hba.conf and what that needs, and returns further settings.
+type loginSetup func(*Server) (settings []string, err error)
+
+func byRoleName(s *Server) ([]string, error) {
+	return nil, os.WriteFile(s.path("hba.conf"), []byte(hba), 0o600)
+}
+
 // startPostgres makes a cluster in the temporary folder, which the service's account can reach
 // wherever the checkout is.
-func startPostgres() (*Server, error) {
+func startPostgres(logins loginSetup) (*Server, error) {
 	as, err := serviceAccount()
 	if err != nil {
 		return nil, err
@@ -36,7 +43,7 @@ func startPostgres() (*Server, error) {
 		return nil, err
 	}
 	s := &Server{Bin: bin, Psql: filepath.Join(bin, "psql"), Home: home}
-	if err = s.initialise(as); err == nil {
+	if err = s.initialise(as, logins); err == nil {
 		err = s.start(as)
 	}
 	if err != nil {
@@ -54,21 +61,22 @@ func (s *Server) tool(as account, name string, args ...string) error {
 	return err
 }
 
-func (s *Server) initialise(as account) error {
+func (s *Server) initialise(as account, logins loginSetup) error {
 	var serverErr, clientErr error
 	s.Certificate, serverErr = NewCertificate(s.Home, "server")
 	s.ClientCertificate, clientErr = NewCertificate(s.Home, "client")
-	if err := errors.Join(serverErr, clientErr, os.WriteFile(s.path("hba.conf"), []byte(hba), 0o600), as.own(s.Home)); err != nil {
+	settings, loginErr := logins(s)
+	if err := errors.Join(serverErr, clientErr, loginErr, as.own(s.Home)); err != nil {
 		return err
 	}
 	args := []string{"--username", Superuser, "--auth=trust", "--no-sync", "--encoding=UTF8",
 		"--locale=C", "--locale-provider=builtin", "--builtin-locale=C.UTF-8"}
-	for _, setting := range []string{
-		"listen_addresses=" + loopback, "unix_socket_directories=", "hba_file=" + s.path("hba.conf"),
-		"cluster_name=" + filepath.Base(s.Home), "timezone=UTC", "max_connections=300", "jit=off",
+	for _, setting := range append(settings,
+		"listen_addresses="+loopback, "unix_socket_directories=", "hba_file="+s.path("hba.conf"),
+		"cluster_name="+filepath.Base(s.Home), "timezone=UTC", "max_connections=300", "jit=off",
 		"fsync=off", "synchronous_commit=off", "full_page_writes=off",
-		"ssl=on", "ssl_cert_file=" + s.Certificate.Cert, "ssl_key_file=" + s.Certificate.Key, "ssl_ca_file=" + s.ClientCertificate.Cert,
-	} {
+		"ssl=on", "ssl_cert_file="+s.Certificate.Cert, "ssl_key_file="+s.Certificate.Key, "ssl_ca_file="+s.ClientCertificate.Cert,
+	) {
 		args = append(args, "--set", setting)
 	}
 	return s.tool(as, "initdb", args...)

@@ -29,7 +29,11 @@ func Down() error {
 	if err != nil {
 		return err
 	}
-	return discoveryIn(dir).down()
+	files, err := filepath.Glob(filepath.Join(dir, "postgres*.json"))
+	for _, file := range files {
+		err = errors.Join(err, discovery(file).down())
+	}
+	return err
 }
 
 // discovery is the path of the file that describes a running server.
@@ -37,12 +41,14 @@ type discovery string
 
 func discoveryIn(dir string) discovery { return discovery(filepath.Join(dir, "postgres.json")) }
 
-func (d discovery) up() (s *Server, err error) {
+func (d discovery) up() (*Server, error) { return d.upWith(byRoleName) }
+
+func (d discovery) upWith(logins loginSetup) (s *Server, err error) {
 	err = locked(string(d), func() error {
 		if s, err = d.find(); s != nil || err != nil {
 			return err
 		}
-		if s, err = startPostgres(); err != nil {
+		if s, err = startPostgres(logins); err != nil {
 			return err
 		}
 		if err := d.record(s); err != nil {

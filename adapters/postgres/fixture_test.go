@@ -98,8 +98,12 @@ func legOf(sql string, columns ...sqltype.Type) adapters.Leg {
 
 // answer runs a leg, and writes its rows as [[a b] [c d]].
 func answer(ctx context.Context, source *Source, login identity.Login, leg adapters.Leg) (string, error) {
+	return answerAs(ctx, source, shared(login), leg)
+}
+
+func answerAs(ctx context.Context, source *Source, as identity.Credential, leg adapters.Leg) (string, error) {
 	var table [][]string
-	err := source.Run(ctx, shared(login), leg, func(batch arrow.RecordBatch) error {
+	err := source.Run(ctx, as, leg, func(batch arrow.RecordBatch) error {
 		for _, row := range rows.Values(leg.Statement.Columns, batch) {
 			table = append(table, spell(row))
 		}

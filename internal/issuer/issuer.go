@@ -22,10 +22,12 @@ const algorithm = jose.ES256
 
 // Issuer serves discovery and keys until it is closed.
 type Issuer struct {
-	url    string
-	server *http.Server
-	key    atomic.Pointer[jose.JSONWebKey]
-	down   atomic.Bool
+	url        string
+	server     *http.Server
+	key        atomic.Pointer[jose.JSONWebKey]
+	down       atomic.Bool
+	routes     *http.ServeMux
+	keyFetches atomic.Int64
 }
 
 // Claims are a token's claims, by name.
@@ -42,10 +44,10 @@ func Start() (*Issuer, error) {
 		return nil, fmt.Errorf("starting the issuer: %w", err)
 	}
 	i.url = "http://" + listener.Addr().String()
-	routes := http.NewServeMux()
-	routes.Handle("GET /.well-known/openid-configuration", i.document(i.discovery))
-	routes.Handle("GET /keys", i.document(i.keys))
-	i.server = &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
+	i.routes = http.NewServeMux()
+	i.routes.Handle("GET /.well-known/openid-configuration", i.document(i.discovery))
+	i.routes.Handle("GET /keys", i.document(i.keys))
+	i.server = &http.Server{Handler: i.routes, ReadHeaderTimeout: 10 * time.Second}
 	go func() { _ = i.server.Serve(listener) }()
 	return i, nil
 }
@@ -80,6 +82,12 @@ func (i *Issuer) Rotate() error {
 // SetDown starts or ends an outage, during which every request gets status 503.
 func (i *Issuer) SetDown(down bool) { i.down.Store(down) }
 
+// ServeTokens gives the issuer a token endpoint, once.
+func (i *Issuer) ServeTokens(handler http.HandlerFunc) { i.routes.Handle("POST /token", handler) }
+
+// KeyFetches counts the times that the keys were served.
+func (i *Issuer) KeyFetches() int64 { return i.keyFetches.Load() }
+
 // Close stops serving.
 func (i *Issuer) Close() { _ = i.server.Close() }
 
@@ -87,11 +95,13 @@ func (i *Issuer) discovery() any {
 	return map[string]any{
 		"issuer":                                i.url,
 		"jwks_uri":                              i.url + "/keys",
+		"token_endpoint":                        i.url + "/token",
 		"id_token_signing_alg_values_supported": []jose.SignatureAlgorithm{algorithm},
 	}
 }
 
 func (i *Issuer) keys() any {
+	i.keyFetches.Add(1)
 	return jose.JSONWebKeySet{Keys: []jose.JSONWebKey{i.key.Load().Public()}}
 }
 

@@ -1,0 +1,33 @@
+package provider
+
+import (
+	"context"
+
+	"github.com/zitadel/oidc/v3/pkg/oidc"
+	"github.com/zitadel/oidc/v3/pkg/op"
+)
+
+var _ op.TokenExchangeStorage = (*storage)(nil)
+
+// ValidateTokenExchangeRequest runs once the client's secret and the subject's token have been checked.
+func (*storage) ValidateTokenExchangeRequest(_ context.Context, request op.TokenExchangeRequest) error {
+	switch {
+	case request.GetClientID() != Proxy:
+		return oidc.ErrUnauthorizedClient()
+	case len(request.GetAudience()) != 1:
+		return oidc.ErrInvalidTarget()
+	}
+	request.SetRequestedTokenType(oidc.AccessTokenType)
+	return nil
+}
+
+// CreateTokenExchangeRequest has nothing to keep, since a JWT says all there is.
+func (*storage) CreateTokenExchangeRequest(context.Context, op.TokenExchangeRequest) error {
+	return nil
+}
+
+// GetPrivateClaimsFromTokenExchangeRequest carries the user's name over, and adds the proxy to the chain of actors.
+func (*storage) GetPrivateClaimsFromTokenExchangeRequest(_ context.Context, request op.TokenExchangeRequest) (Claims, error) {
+	offered := request.GetExchangeSubjectTokenClaims()
+	return Claims{"preferred_username": offered["preferred_username"], "act": Claims{"sub": Proxy, "act": offered["act"]}}, nil
+}
