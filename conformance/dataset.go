@@ -32,6 +32,8 @@ var (
 	TPCH = stored("tpch", 0.001)
 	// Shop has every column type, several facts, compound keys, awkward collations and clock changes.
 	Shop = stored("shop", 0)
+	// Timeline has the metrics over time, on each type of time.
+	Timeline = stored("timeline", 0)
 )
 
 func stored(folder string, scale float64) Dataset {

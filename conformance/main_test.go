@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 }
 
 var (
-	datasets = []Dataset{TPCH, Shop}
+	datasets = []Dataset{TPCH, Shop, Timeline}
 	passes   = []struct {
 		name string
 		off  legs.Passes

@@ -121,6 +121,9 @@ func (w *writer) agg(a tree.Agg, in *block, window string) string {
 	if input == nil {
 		return "count(*)" + window
 	}
+	if a.Func == tree.List && a.Distinct {
+		input = a.Arg // which its ORDER BY must repeat
+	}
 	name, arg := w.dialect.Aggregate(a.Func, input.Type()), w.expr(input, in)
 	if a.Fraction != nil {
 		return name + "(" + w.expr(a.Fraction, in) + ") WITHIN GROUP (ORDER BY " + w.order([]tree.SortKey{{Expr: input, Descending: a.Descending}}, in) + ")"
