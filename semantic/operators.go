@@ -28,7 +28,7 @@ func (b *binder) operation(e *pg.A_Expr, p place) tree.Expr {
 		left = b.single(left, at)
 	}
 	switch e.Kind {
-	case pg.A_Expr_Kind_AEXPR_OP, pg.A_Expr_Kind_AEXPR_LIKE, pg.A_Expr_Kind_AEXPR_ILIKE:
+	case pg.A_Expr_Kind_AEXPR_OP, pg.A_Expr_Kind_AEXPR_LIKE, pg.A_Expr_Kind_AEXPR_ILIKE, pg.A_Expr_Kind_AEXPR_SIMILAR:
 		right := b.exprOrArray(e.Rexpr, p)
 		if left.Type().Array || right.Type().Array {
 			return b.arrayOperator(name, left, right, at)
@@ -53,7 +53,7 @@ func (b *binder) operation(e *pg.A_Expr, p place) tree.Expr {
 		either := tree.Test(tree.Or, b.between(left, ends[0], ends[1], at), b.between(left, ends[1], ends[0], at))
 		return negated(e.Kind == pg.A_Expr_Kind_AEXPR_NOT_BETWEEN_SYM, either)
 	default:
-		return b.unsupported(at, "SIMILAR TO")
+		return b.unsupported(at, "this operator")
 	}
 }
 
@@ -227,6 +227,16 @@ var operators = map[string][]signature{
 	"!~~":  {like(true, false)},
 	"~~*":  {like(false, true)},
 	"!~~*": {like(true, true)},
+	"~":    {matches(false, "")},
+	"!~":   {matches(true, "")},
+	"~*":   {matches(false, "i")},
+	"!~*":  {matches(true, "i")},
+	"/":    {plain(tree.DivideInterval, interval, sqltype.Interval, sqltype.Float8)},
+	"&":    bitwise(tree.BitAnd),
+	"|":    bitwise(tree.BitOr),
+	"#":    bitwise(tree.BitXor),
+	"<<":   bitShifts(tree.ShiftLeft),
+	">>":   bitShifts(tree.ShiftRight),
 }
 
 func like(negate, caseBlind bool) signature {

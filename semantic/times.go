@@ -97,14 +97,19 @@ var units = map[tree.Unit]string{
 	tree.DayOfYear:   "doy",
 	tree.ISOYear:     "isoyear",
 	tree.Epoch:       "epoch",
+	century:          "century centuries c cent",
+	millennium:       "millennium millennia mil mils",
+	zoneOffset:       "timezone",
+	zoneHour:         "timezone_hour",
+	zoneMinute:       "timezone_minute",
 }
 
 var (
 	clockUnits    = []tree.Unit{tree.Microsecond, tree.Millisecond, tree.Second, tree.Minute, tree.Hour}
-	calendarUnits = []tree.Unit{tree.Day, tree.Week, tree.Month, tree.Quarter, tree.Year, tree.Decade}
+	calendarUnits = []tree.Unit{tree.Day, tree.Week, tree.Month, tree.Quarter, tree.Year, tree.Decade, century, millennium}
 	dateFields    = slices.Concat(calendarUnits, []tree.Unit{tree.DayOfWeek, tree.ISODay, tree.DayOfYear, tree.ISOYear, tree.Epoch})
 	timeFields    = slices.Concat(clockUnits, dateFields)
-	spanFields    = slices.Concat(clockUnits, []tree.Unit{tree.Day, tree.Month, tree.Year, tree.Epoch})
+	spanFields    = slices.Concat(clockUnits, eras, []tree.Unit{tree.Day, tree.Week, tree.Month, tree.Year, tree.Decade, tree.Epoch})
 )
 
 // constantText reads an argument that shapes the call, and so cannot vary. It is absent when NULL.
@@ -165,6 +170,10 @@ func dateTrunc(b *binder, args []tree.Expr, at int32) tree.Expr {
 	switch {
 	case !ok:
 		return tree.Null(value.Type())
+	case slices.Contains(eras, unit) && value.Type() == timestamp:
+		return b.startOfEra(unit, value)
+	case slices.Contains(eras, unit):
+		return toInstant(b.startOfEra(unit, toLocalDay(value, zone)), zone)
 	case value.Type() == timestamp:
 		return truncate(unit, value)
 	case fixed || slices.Contains(calendarUnits, unit):
@@ -183,19 +192,22 @@ func extract(b *binder, args []tree.Expr, at int32) tree.Expr {
 		allowed = dateFields
 	} else if kind == sqltype.Interval {
 		allowed = spanFields
+	} else if kind == sqltype.Timestamptz {
+		allowed = slices.Concat(timeFields, zoneFields)
 	}
 	unit, ok := b.unit(args[0], kind, allowed, at)
 	if !ok {
 		return tree.Null(numericOf(tree.BigInt))
+	}
+	if derived := b.derivedField(unit, value); derived != nil {
+		return b.convert(derived, anyNumeric)
 	}
 	if kind == sqltype.Timestamptz && unit == tree.Epoch {
 		value = toLocal(value, pgvalue.UTC)
 	} else if kind != sqltype.Interval {
 		value = b.convert(value, timestamp)
 	}
-	field := func(unit tree.Unit) tree.Expr {
-		return tree.ApplyWith(tree.Extract, tree.Options{Unit: unit}, tree.BigInt, value)
-	}
+	field := func(unit tree.Unit) tree.Expr { return fieldOf(unit, value) }
 	switch {
 	case unit == tree.Epoch && kind == sqltype.Date:
 		return b.convert(b.arithmetic(tree.Div, field(unit), tree.Int(sqltype.Int8, 1e6)), anyNumeric)

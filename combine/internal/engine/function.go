@@ -8,6 +8,7 @@ void suturaCallFunction(void *info, void *input, void *output);
 import "C"
 
 import (
+	"errors"
 	"fmt"
 	"runtime/cgo"
 	"unsafe"
@@ -70,6 +71,10 @@ func call(function scalar.Function, input duckdb.DataChunk, output duckdb.Vector
 			continue
 		}
 		result, err := function.Call(args)
+		if errors.Is(err, scalar.ErrNull) {
+			results.setNull(row)
+			continue
+		}
 		if err != nil {
 			return err
 		}
