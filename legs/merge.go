@@ -34,6 +34,8 @@ func (p *planner) merge(groups *tree.Aggregate) tree.Rel {
 	var once tree.Expr
 	if joined && len(groups.Aggs) > 0 {
 		partial, once = m.countOnce(partial, view.Name)
+		// A filter above may run before this one, and must not drop a group for its inflated value.
+		m.results = tree.Map(m.results, func(d tree.Def) tree.Def { d.Expr = tree.When(once, d.Expr); return d })
 	}
 	merged := withView(*groups, partial)
 	merged.Aggs = m.aggs
