@@ -29,9 +29,10 @@ func (b *binder) checkSums(r tree.Rel) {
 
 func (c sumCheck) rel(r tree.Rel) tree.Rel {
 	tree.Below(r, c.rel)
+	_, renames := r.(*tree.Extend) // a window's value may be another row's
 	for _, origin := range tree.Origins(r) {
 		c.carried[origin.Column.ID] = c.firstIn(origin.From)
-		if len(origin.From) == 1 {
+		if renames {
 			if column, ok := uncastText(origin.From[0]).(tree.Column); ok {
 				c.aliases[origin.Column.ID] = column.ID
 			}
