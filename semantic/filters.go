@@ -114,7 +114,7 @@ func (c filterCheck) subquery(s *tree.Subquery) lineage {
 }
 
 func isComparison(call *tree.Call) bool {
-	_, connects := tree.As(call, tree.And, tree.Or, tree.Not, tree.IsNull, tree.IsTrue, tree.Case, tree.Coalesce, tree.Cast)
+	_, connects := tree.As(call, tree.And, tree.Or, tree.Not, tree.IsNull, tree.IsTrue, tree.Case, tree.Coalesce)
 	return call.T == tree.Boolean && !connects
 }
 
