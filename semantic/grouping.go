@@ -137,8 +137,17 @@ func (b *binder) group(r relation, sel *selection, having tree.Expr, distinctOn 
 		return relation{rel: tree.OneRow()}
 	}
 	lift := b.lifter(sel)
-	r.columns = tree.Map(r.columns, func(c column) column { return column{c.name, lift.Expr(c.expr)} })
-	r.order = tree.Map(r.order, func(k tree.SortKey) tree.SortKey { k.Expr = lift.Expr(k.Expr); return k })
+	entry := func(e tree.Expr) tree.Expr {
+		// A constant that is a key is NULL in the grouping sets that leave it out.
+		if constant, ok := e.(*tree.Const); ok && sel.sets != nil {
+			if i := sel.keyIndex(b.typed(constant)); i >= 0 {
+				return sel.keys[i].Column
+			}
+		}
+		return lift.Expr(e)
+	}
+	r.columns = tree.Map(r.columns, func(c column) column { return column{c.name, entry(c.expr)} })
+	r.order = tree.Map(r.order, func(k tree.SortKey) tree.SortKey { k.Expr = entry(k.Expr); return k })
 	sel.windows = tree.Map(sel.windows, lift.WindowCall)
 	sel.lists = tree.Map(sel.lists, func(d tree.Def) tree.Def { d.Expr = lift.Expr(d.Expr); return d })
 	copy(distinctOn, tree.Map(distinctOn, lift.Expr))
@@ -168,6 +177,9 @@ func (b *binder) lifter(sel *selection) tree.Mapper {
 		if i := sel.keyIndex(e); i >= 0 {
 			return sel.keys[i].Column
 		}
+		if local := sel.wallClockOfKey(e); local != nil {
+			return local
+		}
 		if call, ok := tree.As(e, groupingOp); ok {
 			return b.groupingBits(call, sel)
 		}
@@ -186,6 +198,18 @@ func (b *binder) lifter(sel *selection) tree.Mapper {
 
 func (s *selection) keyIndex(e tree.Expr) int {
 	return slices.IndexFunc(s.keys, func(key tree.Def) bool { return tree.Equal(key.Expr, e) })
+}
+
+// wallClockOfKey finds a key again that toLocal has looked through, as in date_trunc('month', d)::date
+// grouped by date_trunc('month', d). It is nil for an e that is no such thing, or that needs no such help.
+func (s *selection) wallClockOfKey(e tree.Expr) tree.Expr {
+	ungrouped := func(c tree.Column) bool { return s.owns(c) && s.keyIndex(c) < 0 }
+	for _, key := range s.keys {
+		if instant, ok := tree.As(key.Expr, tree.ToInstant); ok && tree.Equal(instant.Args[0], e) && slices.ContainsFunc(tree.Reads(e), ungrouped) {
+			return toLocal(key.Column, instant.Zone)
+		}
+	}
+	return nil
 }
 
 // groupingOp holds the arguments of GROUPING() until the keys are known.

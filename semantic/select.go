@@ -187,10 +187,25 @@ func (b *binder) settle(r *relation) {
 	}
 	r.columns = tree.Map(r.columns, func(c column) column { return column{c.name, define(c.expr)} })
 	r.order = tree.Map(r.order, func(k tree.SortKey) tree.SortKey { k.Expr = define(k.Expr); return k })
-	r.rel = tree.With(r.rel, defs...)
+	r.rel = tree.With(tree.With(r.rel, defs...), b.separate(r.columns)...)
 	if r.limit != nil || r.offset != nil {
 		r.rel = &tree.Sort{In: r.rel, Keys: r.order, Limit: r.limit, Offset: r.offset}
 	}
+}
+
+// separate renames each column that the list holds already, since grouping sets above can tell the two apart.
+func (b *binder) separate(columns []column) (renames []tree.Def) {
+	seen := tree.ColumnSet{}
+	for i, c := range columns {
+		if own, ok := c.expr.(tree.Column); ok && !b.holdsMetric(own) {
+			if seen[own.ID] {
+				renames = append(renames, tree.Def{Column: b.ids.New(own.T), Expr: own})
+				columns[i].expr = renames[len(renames)-1].Column
+			}
+			seen.Add(own)
+		}
+	}
+	return renames
 }
 
 // finish makes a query of a relation that was bound as a whole.
