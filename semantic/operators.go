@@ -116,6 +116,9 @@ func (b *binder) comparable(op tree.Op, at int32, operands ...tree.Expr) []tree.
 	if clash != sqltype.Unknown {
 		b.noSuchCall(callee{op.String(), at, true}, operands)
 	}
+	if kind == sqltype.Varchar {
+		kind = sqltype.Text // which has the operators, and so is what a parameter becomes
+	}
 	return b.meet(operands, kind)
 }
 
@@ -133,6 +136,8 @@ func (b *binder) nullIf(value, other tree.Expr, at int32) tree.Expr {
 	// PostgreSQL compares these across types, so the value keeps its own.
 	if own := value.Type().Kind; own.IsTime() || own.IsFloat() {
 		result = value
+	} else if own == sqltype.Varchar {
+		result = b.convert(value, text)
 	}
 	return tree.Apply(tree.Case, result.Type(), tree.Test(tree.Eq, sides...), tree.Null(result.Type()), result)
 }
