@@ -51,7 +51,8 @@ func shifted(op tree.Op, kind sqltype.Kind) signature {
 	}}
 }
 
-// shiftInstant counts months and days on the zone's wall clock, and then the rest in real time.
+// shiftInstant counts the months on the zone's wall clock, then the days, and then the rest in real time.
+// Each step ends on an instant, so one that lands in a skipped hour moves on from the hour after it.
 func shiftInstant(op tree.Op, instant, by tree.Expr, zone pgvalue.Zone) tree.Expr {
 	onWallClock := func(by tree.Expr) tree.Expr {
 		return toInstant(tree.Apply(op, timestamp, toLocal(instant, zone), by), zone)
@@ -59,9 +60,32 @@ func shiftInstant(op tree.Op, instant, by tree.Expr, zone pgvalue.Zone) tree.Exp
 	if _, fixed := zone.Offset(); fixed {
 		return onWallClock(by)
 	}
-	days := truncate(tree.Day, by)
-	moved := tree.Apply(tree.Case, timestamptz, tree.Test(tree.Eq, days, tree.Literal(noTime)), instant, onWallClock(days))
-	return shiftInstant(op, moved, tree.Apply(tree.Sub, interval, by, days), pgvalue.UTC)
+	months, days, rest := splitInterval(by)
+	for _, step := range []tree.Expr{months, days} {
+		if constant, known := step.(*tree.Const); !known {
+			instant = tree.Apply(tree.Case, timestamptz, tree.Test(tree.Eq, step, tree.Literal(noTime)), instant, onWallClock(step))
+		} else if constant.Value != noTime {
+			instant = onWallClock(step)
+		}
+	}
+	return shiftInstant(op, instant, rest, pgvalue.UTC)
+}
+
+// splitInterval keeps the caller's own constant where it is one of the parts, as it nearly always is.
+func splitInterval(e tree.Expr) (months, days, rest tree.Expr) {
+	if constant, ok := e.(*tree.Const); ok && !constant.Value.Null {
+		none := tree.Literal(noTime)
+		switch m, d, micros := constant.Value.Interval(); {
+		case d == 0 && micros == 0:
+			return e, none, none
+		case m == 0 && micros == 0:
+			return none, e, none
+		case m == 0 && d == 0:
+			return none, none, e
+		}
+	}
+	months, wholeDays := truncate(tree.Month, e), truncate(tree.Day, e)
+	return months, tree.Apply(tree.Sub, interval, wholeDays, months), tree.Apply(tree.Sub, interval, e, wholeDays)
 }
 
 // zoneOfSteps is the zone on whose wall clock a series of instants takes even steps.
