@@ -15,7 +15,8 @@ import (
 type windowFunction struct {
 	result      sqltype.Type
 	picks       bool
-	least, most int // arguments
+	least, most int          // arguments
+	notPositive refusal.Code // where its count must be above zero
 }
 
 var windowFunctions = map[string]windowFunction{
@@ -24,12 +25,12 @@ var windowFunctions = map[string]windowFunction{
 	"dense_rank":   {result: tree.BigInt},
 	"percent_rank": {result: double},
 	"cume_dist":    {result: double},
-	"ntile":        {result: integer, least: 1, most: 1},
+	"ntile":        {result: integer, least: 1, most: 1, notPositive: refusal.InvalidArgumentForNtile},
 	"lag":          {picks: true, least: 1, most: 3},
 	"lead":         {picks: true, least: 1, most: 3},
 	"first_value":  {picks: true, least: 1, most: 1},
 	"last_value":   {picks: true, least: 1, most: 1},
-	"nth_value":    {picks: true, least: 2, most: 2},
+	"nth_value":    {picks: true, least: 2, most: 2, notPositive: refusal.InvalidArgumentForNthValue},
 }
 
 func (b *binder) window(name string, f *pg.FuncCall, p place) tree.Expr {
@@ -86,6 +87,9 @@ func (b *binder) windowArguments(function windowFunction, call aggregateCall) []
 			b.noSuchCall(functionCall(call.name, call.at), call.args)
 		}
 		args[count] = b.convert(args[count], integer)
+		if n, ok := integerOf(args[count]); ok && n < 1 && function.notPositive != "" {
+			b.mistake(call.at, function.notPositive, "argument of %s must be greater than zero", call.name)
+		}
 	}
 	return args
 }
@@ -163,7 +167,23 @@ func (b *binder) frame(def *pg.WindowDef, order []tree.SortKey) *tree.Frame {
 		}
 	}
 	frame.Start.Offset, frame.End.Offset = b.frameOffset(def.StartOffset, frame.Mode, order), b.frameOffset(def.EndOffset, frame.Mode, order)
+	if frame.Mode == "RANGE" && b.err == nil {
+		widenKey(order, frame.Start.Offset)
+		widenKey(order, frame.End.Offset)
+	}
 	return frame
+}
+
+// widenKey makes the order's one key hold its sum with a frame's offset, which may be nil.
+func widenKey(order []tree.SortKey, offset tree.Expr) {
+	if offset == nil || offset.Type() == interval {
+		return
+	}
+	t := offset.Type()
+	if !t.Kind.IsFloat() {
+		t = wider(numericOf(order[0].Expr.Type()), numericOf(t), 1)
+	}
+	order[0].Expr = tree.CastTo(order[0].Expr, t)
 }
 
 // frameOffset takes a count of rows or, for RANGE, a distance along the one key of the order.
@@ -180,8 +200,11 @@ func (b *binder) frameOffset(node *pg.Node, mode string, order []tree.SortKey) t
 		switch key := order[0].Expr.Type().Kind; {
 		case key == sqltype.Date || key == sqltype.Timestamp || key == sqltype.Timestamptz && fixed && offset == 0:
 			as = interval
-		case key.IsNumber():
-			as = sqltype.Of(key)
+		case key.IsInteger():
+		case key.IsFloat():
+			as = double
+		case key == sqltype.Numeric:
+			as = anyNumeric
 		default:
 			return b.unsupported(locationOf(node), "a RANGE offset along this type")
 		}
