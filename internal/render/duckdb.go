@@ -68,7 +68,7 @@ var duckOps = StandardOps(map[tree.Op]Spelling{
 	tree.Trunc: {Write: func(c Call) string { return duckRound(c, "trunc", "trunc({0})") }},
 	tree.Power: scalar("pg_power"),
 	tree.Sqrt:  Template("sqrt({0})"),
-	tree.Exp:   Template("exp({0})"),
+	tree.Exp:   scalar("pg_exp"),
 	tree.Ln:    Template("ln({0})"),
 	tree.Log10: Template("log10({0})"),
 

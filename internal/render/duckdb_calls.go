@@ -42,10 +42,19 @@ func duckSum(c Call, operator string) string {
 		return c.Fill("CAST(CAST({0} AS {type}) " + operator + " CAST({1} AS {type}) AS {type})")
 	case c.Kind(0) == sqltype.Timestamptz && c.Kind(1) == sqltype.Timestamptz:
 		return c.Fill("(CAST({0} AS TIMESTAMP) - CAST({1} AS TIMESTAMP))")
+	case c.Kind(0) == sqltype.Date && c.Kind(1) == sqltype.Date: // DuckDB would count the days to infinity
+		return c.Fill("CASE WHEN isinf({0}) OR isinf({1}) THEN ") + c.scalar("pg_infinite_difference") + c.Fill(" ELSE CAST({0} - {1} AS {type}) END")
+	case c.Op == tree.Mod && mayBeMinusOne(c): // by which DuckDB cannot divide the least integer
+		return c.Fill("({0} % CASE WHEN {1} = -1 THEN (- {1}) ELSE {1} END)")
 	case c.Kind(0) == sqltype.Date:
 		return c.Fill("CAST({0} " + operator + " {1} AS {type})")
 	}
 	return c.Fill("({0} " + operator + " {1})")
+}
+
+func mayBeMinusOne(c Call) bool {
+	divisor, known := c.constant(1)
+	return !known || divisor == "-1"
 }
 
 // DuckDB keeps a product within 18 digits unless a factor is wider.
@@ -77,13 +86,13 @@ func duckRound(c Call, function, ofFloat string) string {
 	if c.T.Kind.IsFloat() {
 		return c.Fill(ofFloat)
 	}
-	digits := strconv.Itoa(c.T.Scale)
-	if len(c.SQL) > 1 {
-		digits = "{1}"
+	template := "CAST(" + function + "({0}, " + strconv.Itoa(c.T.Scale) + ") AS {type})"
+	if len(c.SQL) > 1 { // DuckDB makes 0 even of NULL, when no digit is left
+		template = "CASE WHEN {0} IS NOT NULL THEN CAST(" + function + "({0}, {1}) AS {type}) END"
 	}
 	arg := c.Args[0].Type()
 	c.SQL = append([]string{c.Dialect.Cast(c.SQL[0], sqltype.Decimal(arg.Precision+1, arg.Scale))}, c.SQL[1:]...)
-	return c.Fill("CAST(" + function + "({0}, " + digits + ") AS {type})")
+	return c.Fill(template)
 }
 
 // DuckDB counts a negative start from the end, and a negative length backwards.
@@ -119,7 +128,8 @@ func duckExtract(c Call) string {
 	}
 	switch {
 	case c.Kind(0) == sqltype.Interval && c.Unit == tree.Epoch:
-		return c.Fill("CAST(epoch({0}) * 1000000 AS BIGINT)")
+		// A year has 360 days in epoch_us, and 365.25 in PostgreSQL.
+		return c.Fill("(epoch_us({0}) + date_part('year', {0}) * 453600000000)")
 	case c.Kind(0) == sqltype.Interval:
 	case c.Unit == tree.Year || c.Unit == tree.ISOYear || c.Unit == tree.Decade || c.Unit == tree.Epoch:
 		field = "CASE WHEN isinf({0}) THEN CAST(pg_infinite_field(CAST({0} AS VARCHAR)) AS BIGINT) ELSE " + field + " END"

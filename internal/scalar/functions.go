@@ -19,6 +19,7 @@ var Functions = []Function{
 	{"pg_numeric_quotient", 3, quotient},
 	{"pg_numeric_product", 3, product},
 	{"pg_power", 2, power},
+	{"pg_exp", 1, exponential},
 	{"pg_upper", 1, func(args []string) (string, error) { return strings.ToUpper(args[0]), nil }},
 	{"pg_substring2", 2, substring},
 	{"pg_substring3", 3, substring},
@@ -61,6 +62,9 @@ var Functions = []Function{
 	{"pg_array_to_string", 2, arrayToString},
 	{"pg_string_to_array", 2, stringToArray},
 	{"pg_parse_ident", 1, parseIdent},
+	{"pg_infinite_difference", 2, func([]string) (string, error) {
+		return "", refusal.Mistake(refusal.DatetimeFieldOverflow, "cannot subtract infinite dates")
+	}},
 	{"pg_infinite_field", 1, func([]string) (string, error) {
 		return "", refusal.Mistake(refusal.NumericValueOutOfRange, "this field of an infinite date is out of range")
 	}},
@@ -105,6 +109,16 @@ func power(args []string) (string, error) {
 	case x == 0 && y < 0 || x < 0 && y != math.Floor(y) && !math.IsNaN(y):
 		return "", refusal.Mistake(refusal.InvalidArgumentForPower, "this power is undefined")
 	case finite && (math.IsInf(result, 0) || result == 0 && x != 0):
+		return "", refusal.Mistake(refusal.NumericValueOutOfRange, "value out of range")
+	}
+	return pgvalue.Float(sqltype.Float8, result).Text, nil
+}
+
+// exponential fails where DuckDB's own would give infinity or zero.
+func exponential(args []string) (string, error) {
+	x, _ := strconv.ParseFloat(args[0], 64)
+	result := math.Exp(x)
+	if !math.IsInf(x, 0) && (math.IsInf(result, 0) || result == 0) {
 		return "", refusal.Mistake(refusal.NumericValueOutOfRange, "value out of range")
 	}
 	return pgvalue.Float(sqltype.Float8, result).Text, nil

@@ -58,6 +58,7 @@ var meanings = []meaning{
 	mistake(invalid+`(`+regexpFaults+`)`, refusal.InvalidRegularExpression, "invalid regular expression"),
 	mistake(`Syntax Error: Like pattern must not end`, refusal.InvalidEscapeSequence, "LIKE pattern must not end with escape character"),
 	mistake(`Syntax Error: Invalid escape string`, refusal.InvalidEscapeSequence, "invalid escape string"),
+	mistake(`Binder Error: LIMIT/OFFSET cannot be negative`, refusal.InvalidRowCountInLimit, "LIMIT and OFFSET must not be negative"),
 	mistake(`Not implemented Error: Unknown TimeZone`, refusal.InvalidParameterValue, "time zone not recognized"),
 	mistake(invalid, refusal.InvalidParameterValue, "invalid argument"),
 }
