@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"log/slog"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/sutura-proxy/sutura-proxy/internal/issuer"
 	"github.com/sutura-proxy/sutura-proxy/internal/proxy"
+	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
 	"github.com/sutura-proxy/sutura-proxy/legs"
 )
 
@@ -41,7 +43,7 @@ func (s Site) Boot(t testing.TB, options Options) (*Server, error) {
 	tokens, err := issuer.Start()
 	must(t, err)
 	t.Cleanup(tokens.Close)
-	log := slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
+	log := slog.New(slog.NewTextHandler(faults{t}, nil))
 	p, err := proxy.Open(t.Context(), s.writeConfig(t, tokens.URL(), options.Config), proxy.Options{Passes: options.Passes, Log: log})
 	if err != nil {
 		return nil, err
@@ -56,6 +58,16 @@ func (s Site) Boot(t testing.TB, options Options) (*Server, error) {
 		must(t, <-served)
 	})
 	return &Server{Address: p.Addr().String(), issuer: tokens}, nil
+}
+
+// faults logs the causes of internal errors, which the caller is not told.
+type faults struct{ testing.TB }
+
+func (f faults) Write(line []byte) (int, error) {
+	if bytes.Contains(line, []byte(refusal.InternalError)) {
+		f.Log(string(line))
+	}
+	return len(line), nil
 }
 
 func (s Site) writeConfig(t testing.TB, issuerURL string, extra Settings) string {

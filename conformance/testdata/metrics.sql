@@ -45,3 +45,7 @@ create type first_text as (value text);
 call define('first_text', 'text', 'min(r.value)', 'measure', 'min');
 
 create function round(float8, int) returns float8 language sql return round($1::numeric, $2);
+-- That one would otherwise take the integers, which PostgreSQL rounds as numerics.
+create function round(smallint, int) returns numeric language sql return round($1::numeric, $2);
+create function round(int, int) returns numeric language sql return round($1::numeric, $2);
+create function round(bigint, int) returns numeric language sql return round($1::numeric, $2);

@@ -1,0 +1,135 @@
+-- How statements nest, group, filter and join.
+-- case: parameters-are-inferred
+select shop, sum(revenue) + $1, $7 as said from sales
+where sold_at >= $2 and pack = any($3) and gift is distinct from $4 and price < $5 and channel like $6 and sold_on < $9::date + $10::int
+group by 1 having count(*) > $8 order by 1 limit $11 offset $12
+-- params: ["0.005", "2024-01-01 00:00", "{1,2,3}", "true", "5.5", "%b%", "hello", "0", "2025-01-01", "7", "4", "1"]
+-- timezone: Europe/Berlin
+-- ordered
+-- case: parameters-of-every-type
+select id, coalesce(s, $1), greatest(f, $2), case when b then r else $3 end, u = $4, ts - $5, tz + $6, substr(s, $7), i8 % $8, d between $9 and $10
+from edges where $11
+-- params: ["none", "1.5", "0.25", "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11", "2024-01-01 12:00", "1 day 2 hours", "2", "10", "2000-01-01", null, "yes"]
+-- case: parameters-that-shape-a-call
+select date_trunc($1, sold_at at time zone $2), round(sum(revenue), $3) from sales where $4::text is null or shop = $4 group by 1
+-- params: ["year", "America/New_York", "1", null]
+-- case: a-parameter-of-a-varchar
+select count(*) from sales where label = $1 or label in ($2, $3)
+-- params: ["a", "B", null]
+-- case: a-parameter-outside-the-list
+select count(*) from sales where state = any($1)
+-- params: ["{paid,lost}"]
+-- refused: dimension_value_not_allowed
+-- case: hours-around-a-clock-change
+select date_trunc('hour', sold_at), count(*) from sales where sold_at::date = '2024-11-03' group by 1 order by 1
+-- timezone: America/New_York
+-- ordered
+-- case: a-wall-clock-in-the-repeated-hour
+select sold_at, count(*) from sales where sold_at::timestamp between '2024-11-03 01:15' and '2024-11-03 01:45' group by 1
+-- timezone: America/New_York
+-- case: a-year-in-a-zone
+select count(*), min(sold_at), max(sold_at) from sales where extract(year from sold_at) = 2024
+-- timezone: America/New_York
+-- golden
+-- case: a-cast-of-a-grouped-period
+select date_trunc('month', sold_on)::date, extract(year from date_trunc('month', sold_on)), sum(revenue) from sales group by date_trunc('month', sold_on)
+-- case: a-cast-of-a-grouped-period-in-a-zone
+select date_trunc('month', sold_at)::date, date_trunc('year', date_trunc('month', sold_at)), date_trunc('month', sold_at) + interval '1 day', sum(revenue)
+from sales group by rollup (date_trunc('month', sold_at))
+-- timezone: Europe/Berlin
+-- case: a-constant-in-a-rollup
+select 'sold' as what, 7 as seven, gift, sum(revenue) from sales group by rollup (1, seven, 3) order by 1, 2, 3, 4
+-- ordered
+-- case: one-column-under-two-names-in-a-cube
+select a, b, sum(revenue) from (select gift as a, gift as b, revenue from sales) t group by cube (a, b)
+-- case: repeated-grouping-sets
+select gift, sum(buyers) from sales group by grouping sets ((gift), (gift), (), ())
+-- case: only-empty-grouping-sets
+select sum(buyers) from sales where shop = 'No sales' group by grouping sets ((), ())
+-- case: a-join-that-repeats-rows-only-in-the-total
+select tag, sum(revenue) from sales join (values ('Berlin', 'a'), ('Berlin', 'b')) v(shop, tag) using (shop) group by rollup (tag)
+-- refused: join_repeats_rows
+-- case: a-join-that-repeats-rows-across-groups
+select tag, sum(revenue), count(*) from sales join (values ('Berlin', 'a'), ('Berlin', 'b')) v(shop, tag) using (shop) group by tag
+-- case: a-join-that-repeats-rows-under-a-limit
+select sum(revenue) from sales, generate_series(1, 2) limit 1
+-- refused: join_repeats_rows
+-- case: a-join-that-repeats-rows-under-having
+select shop from sales, generate_series(1, 2) group by 1 having sum(revenue) < 0
+-- refused: join_repeats_rows
+-- case: two-ungrouped-views
+select sum(sales.revenue) from sales join ledger using (shop)
+-- refused: join_repeats_rows
+-- case: padding-counts-as-a-row-but-for-no-metric
+select name, count(*), sum(sale_count), sum(buyers), count(category), sum(1) from (values ('Köln'), ('Paris')) v(name) left join sales on shop = name group by 1
+-- case: an-inner-limit-is-kept-below-a-filter
+select * from (select shop, sum(revenue) r from sales group by 1 order by 2 desc limit 3) t where shop <> 'Berlin'
+-- case: a-window-is-kept-below-a-filter
+select * from (select shop, rank() over (order by sum(revenue)) from sales group by 1) t where shop = 'Berlin'
+-- case: a-total-is-kept-below-a-filter
+select * from (select sum(revenue) from sales) t where false
+-- case: a-filter-guards-a-division
+select sum(100 / pack), sum(revenue) from (select * from sales where pack <> 0 or shop = 'No sales') t
+-- case: a-filter-guards-a-key
+select 12 / pack, sum(revenue) from sales where pack in (select * from generate_series(1, 3)) group by 1
+-- case: a-filter-on-a-lookup-guards-its-expression
+select 10 / size, count(*) from sales where size <> 0 group by 1
+-- case: sum-of-a-ratio-of-one-row
+select shop, sum(p) from (select shop, gift, sum(unit_price) p from sales group by 1, 2) t where gift = true group by 1
+-- case: sum-of-a-ratio-over-a-window
+select sum(sum(unit_price)) over () from sales group by shop
+-- refused: metric_not_additive
+-- case: sum-of-a-rounded-and-scaled-distinct-count
+select sum(round(coalesce(b, 0) * 2)::int) from (select sum(buyers) b from sales group by shop) t
+-- refused: metric_not_additive
+-- case: sum-of-a-ratio-by-a-key-of-another-row
+select head, sum(p) from (select first_value(shop) over (order by shop) head, sum(unit_price) p from sales group by shop) t group by 1
+-- refused: metric_not_additive
+-- case: sum-of-a-ratio-through-a-union
+select sum(p) from (select sum(unit_price) p from sales union all select 1) t
+-- refused: metric_not_additive
+-- case: a-weighted-ratio-adds-up
+select sum(p * u) / sum(u) from (select sum(unit_price) p, sum(units) u from sales group by shop) t
+-- case: a-closed-dimension-in-a-case
+select case when clerk = 'Ann' then 1 end, sum(revenue) from sales group by 1
+-- refused: dimension_not_filterable
+-- case: a-closed-dimension-in-a-join
+select sum(revenue) from sales join (values ('Ann')) v(clerk) using (clerk)
+-- refused: dimension_not_filterable
+-- case: a-closed-dimension-cast-to-a-condition
+select sum(revenue) from sales where strpos(clerk, 'Ann')::boolean
+-- refused: dimension_not_filterable
+-- case: a-number-outside-the-list
+select sum(revenue) from sales where tier::numeric <> 4
+-- refused: dimension_value_not_allowed
+-- case: a-closed-dimension-after-the-grouping
+select clerk, sum(revenue) from sales group by 1 having clerk in ('Ann', 'kept-out')
+-- withheld: kept-out
+-- case: a-closed-dimension-from-an-outer-query
+select * from (select clerk, sum(revenue) from sales group by 1 order by 2 limit 2) t where clerk <> 'kept-out'
+-- withheld: kept-out
+-- case: a-pattern-on-a-listed-dimension
+select shop, sum(revenue) from sales where state not like '%kept-out%' group by 1
+-- withheld: kept-out
+-- golden
+-- case: a-listed-dimension-inside-an-aggregate
+select sum(revenue) filter (where state > 'kept-out'), sum(case when state || '' = 'kept-out' then units end) from sales
+-- withheld: kept-out
+-- case: a-listed-dimension-as-a-key
+select replace(state, 'kept-out', '') = state, count(*) from (select state from sales) t group by 1
+-- withheld: kept-out
+-- case: a-listed-dimension-and-a-computed-value
+select count(*) from (select state, 'kept-out' || channel as other from sales) t where state <> other
+-- withheld: kept-out
+-- case: a-listed-dimension-and-a-folded-constant
+select count(*) from sales where sold_on + tier < '2024-06-17'::date + 1
+-- withheld: 2024-06-1
+-- case: a-listed-dimension-cast-to-a-condition
+select count(*) from sales where not strpos(state, 'kept-out')::boolean
+-- withheld: kept-out
+-- case: a-construct-that-is-not-supported
+select shop from sales tablesample system (10)
+-- refused: sql_not_supported
+-- case: too-many-grouping-sets
+select count(*) from sales group by cube (shop, area, gift, pack, size, sku, label), cube (price, score, buyer, organic, opened, channel)
+-- refused: statement_too_complex
