@@ -66,7 +66,7 @@ func startProxy(t *testing.T, options ...func(*pgwire.Server)) *proxy {
 	bundle, err := semantic.Load("testdata/catalog.yaml", []string{"sales", "stuck"})
 	check(t, err)
 	p.server = &pgwire.Server{Logger: logger, Sessions: &session.Service{
-		Bundle: bundle, Engine: p.newEngine(t, logger), Authenticator: tokens{}, Audit: audit.New(p.audit), Logger: logger,
+		Bundle: func() *semantic.Bundle { return bundle }, Engine: p.newEngine(t, logger), Authenticator: tokens{}, Audit: audit.New(p.audit), Logger: logger,
 	}}
 	for _, option := range options {
 		option(p.server)

@@ -25,7 +25,7 @@ func TestProvenance(t *testing.T) {
 	c := p.connect(t)
 	rows := []string{`D "east" "3"`, `D "west" "4"`}
 	expect(t, c.query(question), columns, notice, rows[0], rows[1], "C SELECT 2", "Z I")
-	expect(t, []string{c.notice}, "bundle "+p.server.Sessions.Bundle.Digest()+"; legs: sales (shared)")
+	expect(t, []string{c.notice}, "bundle "+p.server.Sessions.Bundle().Digest()+"; legs: sales (shared)")
 
 	paged := append(extended(question)[:2], &pgproto3.Execute{MaxRows: 1}, &pgproto3.Execute{})
 	expect(t, c.ask(synced(paged)...)[2:], notice, rows[0], "PortalSuspended", rows[1], "C SELECT 1", "Z I")
@@ -53,7 +53,7 @@ func TestAuditHasOneRecordForEachStatement(t *testing.T) {
 	expect(t, records.outcomes(), "00000", "00000", "00000", "42703 column_unknown", "42601", "22P02", "00000", "00000", "28P01")
 	first := records[0]
 	if first.Principal != (audit.Principal{Subject: "ana", Agent: "bot", Task: "report"}) ||
-		first.Digest != p.server.Sessions.Bundle.Digest() || !strings.Contains(first.Statement, "from orders") ||
+		first.Digest != p.server.Sessions.Bundle().Digest() || !strings.Contains(first.Statement, "from orders") ||
 		len(first.Legs) != 1 || first.Legs[0].Source != "sales" || first.Legs[0].Identity != identity.Shared {
 		t.Errorf("the first record is %+v", first)
 	}

@@ -35,6 +35,7 @@ type View struct {
 	Name        string
 	Description string
 	Columns     []ViewColumn // in the order of SELECT *
+	Notes
 }
 
 // ViewColumn is a dimension or a metric.
@@ -45,6 +46,7 @@ type ViewColumn struct {
 	Metric      bool
 	Additive    bool   // a metric whose values add up
 	Aggregate   string // besides MEASURE and SUM, the one that means the metric, such as AVG; may be empty
+	Notes
 }
 
 // Views lists, by name, the views that a caller may see.
@@ -52,7 +54,7 @@ func (b *Bundle) Views(caller identity.Caller) []View {
 	var views []View
 	for _, name := range slices.Sorted(maps.Keys(b.views)) {
 		if v := b.views[name]; v.shownTo(caller) {
-			views = append(views, View{Name: name, Description: v.description, Columns: v.columns(caller)})
+			views = append(views, b.annotated(View{Name: name, Description: v.description, Columns: v.columns(caller)}, caller))
 		}
 	}
 	return views
@@ -69,7 +71,7 @@ func (v *view) columns(caller identity.Caller) []ViewColumn {
 			if m.own.distinct {
 				own += "(DISTINCT)"
 			}
-			metrics = append(metrics, ViewColumn{m.name, m.description, m.expr.Type(), true, m.additive, own})
+			metrics = append(metrics, ViewColumn{m.name, m.description, m.expr.Type(), true, m.additive, own, Notes{}})
 		}
 	}
 	return inWrittenOrder(v, dimensions, metrics)

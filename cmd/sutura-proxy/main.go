@@ -52,8 +52,8 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 
 type checkCommand struct{ configFlag }
 
-func (c checkCommand) Run(ctx context.Context, log *slog.Logger) error {
-	return proxy.Check(ctx, c.Config, log)
+func (c checkCommand) Run(ctx context.Context) error {
+	return proxy.Check(ctx, c.Config, os.Stderr)
 }
 
 type demoCommand struct {

@@ -36,11 +36,12 @@ type Source struct {
 
 // Options configure an Engine.
 type Options struct {
-	Sources map[string]Source
-	Workers *combine.Pool
-	Limits  Limits
-	Passes  legs.Passes
-	Log     *slog.Logger
+	Sources  map[string]Source
+	Workers  *combine.Pool
+	Limits   Limits
+	Passes   legs.Passes
+	Log      *slog.Logger
+	Progress Progress // may be nil
 }
 
 // Engine runs statements. It is safe for concurrent use.

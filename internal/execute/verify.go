@@ -1,6 +1,7 @@
 package execute
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,7 +30,7 @@ import (
 func (e *Engine) Verify(ctx context.Context, bundle *semantic.Bundle) error {
 	var problems yamlfile.Problems
 	skipped := map[string]bool{}
-	for _, model := range bundle.Models() {
+	for model := range reporting(e, "checking models", bundle.Models()) {
 		if skipped[model.Source] {
 			continue
 		}
@@ -46,7 +47,7 @@ func (e *Engine) Verify(ctx context.Context, bundle *semantic.Bundle) error {
 				"correct its table, or the source's identity and grants")
 		}
 	}
-	for _, anchor := range bundle.Anchors() {
+	for anchor := range reporting(e, "computing anchors", bundle.Anchors()) {
 		e.checkAnchor(ctx, bundle, anchor, &problems)
 	}
 	if err := context.Cause(ctx); err != nil {
@@ -85,11 +86,30 @@ func (e *Engine) checkModel(ctx context.Context, model *semantic.Model, isTarget
 		return err
 	}
 	before := len(*problems)
-	if e.checkColumns(model, columns, problems); !isTarget || len(*problems) > before {
+	if e.checkColumns(model, columns, problems); len(*problems) == before && columns[0].Untyped {
+		err = e.checkValues(ctx, model, problems)
+	}
+	if err != nil || !isTarget || len(*problems) > before {
+		return err
+	}
+	return e.check(ctx, legs.KeyCheck(&model.Model))
+}
+
+// checkValues reads all of a table that is stored as text. Only the operator may see a value that does
+// not fit, so this is the place to name it.
+func (e *Engine) checkValues(ctx context.Context, model *semantic.Model, problems *yamlfile.Problems) error {
+	err := e.check(ctx, legs.ValueCheck(&model.Model))
+	if failure := refusal.From(err); failure.Name == refusal.SourceMismatch {
+		problems.Add(model.Declared, fmt.Sprintf("model %q cannot be read: %s", model.Name, cmp.Or(failure.Cause, err)),
+			"correct the file, or the column's declared type; write numbers as 1234.5 and dates as 2024-01-31")
 		return nil
 	}
+	return err
+}
+
+func (e *Engine) check(ctx context.Context, plan legs.Plan) error {
 	job := e.newJob(identity.Caller{})
-	if err := job.adopt(legs.KeyCheck(&model.Model)); err != nil {
+	if err := job.adopt(plan); err != nil {
 		return err
 	}
 	return job.verify(ctx, func(arrow.RecordBatch) error { return nil })

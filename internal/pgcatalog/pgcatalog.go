@@ -39,9 +39,9 @@ type catalog struct {
 	views func() []view
 }
 
-// New returns the tables that show these views. It builds no rows.
-func New(views []semantic.View, session Session) semantic.System {
-	return &catalog{Session: session, views: sync.OnceValue(func() []view { return numbered(views) })}
+// New returns the tables that show these views. It asks for them only if a row needs them.
+func New(views func() []semantic.View, session Session) semantic.System {
+	return &catalog{Session: session, views: sync.OnceValue(func() []view { return numbered(views()) })}
 }
 
 // additions gives, for each table that has any, the rows that follow its fixed ones.

@@ -38,7 +38,7 @@ func asTables(views []semantic.View, user string) string {
 
 func newSystem(views []semantic.View, user, database string) semantic.System {
 	settings := []Setting{{Name: "TimeZone", Value: "Asia/Tokyo", Default: "UTC"}}
-	return New(views, Session{User: user, Database: database, Settings: func() []Setting { return settings }})
+	return New(func() []semantic.View { return views }, Session{User: user, Database: database, Settings: func() []Setting { return settings }})
 }
 
 func tableOf(system semantic.System, name string) semantic.SystemTable {

@@ -66,9 +66,9 @@ func (*catalog) descriptions(v view) (all []record) {
 			all = append(all, record{"objoid": v.oid, "classoid": pgClassOID, "objsubid": column, "description": text})
 		}
 	}
-	add(0, v.Description)
+	add(0, noted(v.Description, v.Notes))
 	for i, column := range v.Columns {
-		add(i+1, comment(column))
+		add(i+1, noted(comment(column), column.Notes))
 	}
 	return all
 }

@@ -63,3 +63,18 @@ func comment(c semantic.ViewColumn) string {
 	}
 	return strings.TrimSpace(c.Description + " (Metric: " + spellings + " gives its certified value, which " + adds + " across groups.)")
 }
+
+// noted adds caveats and labels to a comment, a line each, since a comment is all that most tools show.
+func noted(comment string, notes semantic.Notes) string {
+	var lines []string
+	if comment != "" {
+		lines = append(lines, comment)
+	}
+	for _, caveat := range notes.Caveats {
+		lines = append(lines, "Caveat: "+caveat)
+	}
+	if len(notes.Labels) > 0 {
+		lines = append(lines, "Labels: "+strings.Join(notes.Labels, ", "))
+	}
+	return strings.Join(lines, "\n")
+}

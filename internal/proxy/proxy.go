@@ -4,10 +4,12 @@ package proxy
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"slices"
+	"sync/atomic"
 
 	"github.com/sutura-proxy/sutura-proxy/combine"
 	"github.com/sutura-proxy/sutura-proxy/internal/auth"
@@ -21,14 +23,17 @@ import (
 
 // Options are what a config file cannot set.
 type Options struct {
-	Log    *slog.Logger // nil discards
-	Passes legs.Passes  // for tests, which compare answers with the passes on and off
+	Log      *slog.Logger     // nil discards
+	Progress execute.Progress // may be nil
+	Passes   legs.Passes      // for tests, which compare answers with the passes on and off
 }
 
 // Proxy is verified, and ready to listen.
 type Proxy struct {
 	config        *config.Config
 	log           *slog.Logger
+	progress      execute.Progress
+	bundle        atomic.Pointer[semantic.Bundle]
 	sessions      *session.Service
 	listener      net.Listener
 	oauthListener net.Listener // nil for none
@@ -40,14 +45,22 @@ type Proxy struct {
 func Open(ctx context.Context, configPath string, options Options) (*Proxy, error) {
 	settings, err := config.Load(configPath)
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, catalogProblems(configPath))
 	}
-	p := &Proxy{config: settings, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler))}
+	p := &Proxy{config: settings, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)), progress: options.Progress}
 	if err := p.boot(ctx, options.Passes); err != nil {
 		p.Close()
 		return nil, err
 	}
 	return p, nil
+}
+
+// catalogProblems lets one run report the catalog's problems with those of its config.
+func catalogProblems(configPath string) (err error) {
+	if catalog, sources, ok := config.Outline(configPath); ok {
+		_, err = semantic.Load(catalog, sources)
+	}
+	return err
 }
 
 // Close releases what Open and Listen took. Call it after Serve has returned.
@@ -61,27 +74,20 @@ func (p *Proxy) Close() {
 func (p *Proxy) onClose(release func()) { p.closers = append(p.closers, release) }
 
 func (p *Proxy) boot(ctx context.Context, passes legs.Passes) error {
-	bundle, err := semantic.Load(p.config.Catalog, p.config.SourceNames())
-	if err != nil {
+	records, auditErr := p.openAudit()
+	authenticator, supplier, loginErr := p.openLogin(ctx)
+	bundle, err := p.load()
+	if err == nil {
+		p.sessions = &session.Service{Bundle: p.bundle.Load, Authenticator: auth.NewThrottle(authenticator), Audit: records, Logger: p.log}
+		p.sessions.Engine, err = p.openEngine(passes, supplier)
+	}
+	if err == nil {
+		err = p.adopt(ctx, bundle)
+	}
+	if err := errors.Join(auditErr, loginErr, err); err != nil {
 		return err
 	}
-	records, err := p.openAudit()
-	if err != nil {
-		return err
-	}
-	authenticator, supplier, err := p.openLogin(ctx)
-	if err != nil {
-		return err
-	}
-	engine, err := p.openEngine(passes, supplier)
-	if err != nil {
-		return err
-	}
-	if err := engine.Verify(ctx, bundle); err != nil {
-		return err
-	}
-	p.log.Info("verified", "digest", bundle.Digest())
-	p.sessions = &session.Service{Bundle: bundle, Engine: engine, Authenticator: auth.NewThrottle(authenticator), Audit: records, Logger: p.log}
+	p.log.Info("verified", "digest", p.Digest())
 	return nil
 }
 
@@ -104,5 +110,5 @@ func (p *Proxy) openEngine(passes legs.Passes, supplier broker.Supplier) (*execu
 		return nil, err
 	}
 	p.onClose(workers.Close)
-	return execute.New(execute.Options{Sources: sources, Workers: workers, Limits: limits.Limits, Passes: passes, Log: p.log}), nil
+	return execute.New(execute.Options{Sources: sources, Workers: workers, Limits: limits.Limits, Passes: passes, Log: p.log, Progress: p.progress}), nil
 }

@@ -15,8 +15,9 @@ type Error struct {
 	Name     Name // empty for a mistake
 	Message  string
 	Hint     string
-	Position int   // in characters, from 1; 0 when there is none
-	Cause    error // for the operator's log only
+	Routine  string // PostgreSQL's function that raises it, for the few errors that drivers know by that
+	Position int    // in characters, from 1; 0 when there is none
+	Cause    error  // for the operator's log only
 }
 
 // New returns a refusal with its standard hint.

@@ -5,9 +5,9 @@ import (
 	"github.com/sutura-proxy/sutura-proxy/semantic"
 )
 
-func (s *Session) system() semantic.System {
+func (s *Session) system(bundle *semantic.Bundle) semantic.System {
 	login := pgcatalog.Session{User: s.caller.Subject, Database: s.database, Settings: s.listSettings}
-	return pgcatalog.New(s.service.Bundle.Views(s.caller), login)
+	return pgcatalog.New(func() []semantic.View { return bundle.Views(s.caller) }, login)
 }
 
 func (s *Session) listSettings() []pgcatalog.Setting {

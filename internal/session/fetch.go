@@ -79,6 +79,7 @@ func (s *Session) fetch(ctx context.Context, p *portal, node *pg_query.FetchStmt
 	if err != nil {
 		return nil, err
 	}
+	p.trail.record.Digest = s.portals[node.Portalname].trail.record.Digest // a reload does not change a cursor's rows
 	return openCursor(passed), nil
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sutura-proxy/sutura-proxy/internal/audit"
 	"github.com/sutura-proxy/sutura-proxy/internal/execute"
+	"github.com/sutura-proxy/sutura-proxy/internal/pgvalue"
 	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
 	"github.com/sutura-proxy/sutura-proxy/internal/rows"
 	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
@@ -40,9 +41,9 @@ func isQuery(statement *pg_query.Node) bool {
 }
 
 func (s *Session) bindQuery(p *portal, query semantic.Statement) (*semantic.Query, error) {
-	call := query.Node.GetExecuteStmt()
+	bundle, call := p.trail.bundle, query.Node.GetExecuteStmt()
 	if call == nil {
-		return s.service.Bundle.Bind(query, s.env(), p.params)
+		return s.bindUnchanged(bundle, p.statement, query, p.params)
 	}
 	target, err := s.statement(call.Name)
 	if err != nil {
@@ -52,11 +53,18 @@ func (s *Session) bindQuery(p *portal, query semantic.Statement) (*semantic.Quer
 	if target.Node.GetSelectStmt() == nil {
 		return nil, refusal.New(refusal.SQLNotSupported, "EXECUTE of a statement other than a query is not supported")
 	}
-	arguments, err := s.service.Bundle.Arguments(query, s.env(), call.Params, target.params, p.params)
+	arguments, err := bundle.Arguments(query, s.env(bundle), call.Params, target.params, p.params)
 	if err != nil {
 		return nil, err
 	}
-	return s.service.Bundle.Bind(target.Statement, s.env(), arguments)
+	return s.bindUnchanged(bundle, target, target.Statement, arguments)
+}
+
+func (s *Session) bindUnchanged(bundle *semantic.Bundle, st *statement, query semantic.Statement, params []pgvalue.Value) (*semantic.Query, error) {
+	if err := s.revalidate(st, bundle); err != nil {
+		return nil, err
+	}
+	return bundle.Bind(query, s.env(bundle), params)
 }
 
 // fold answers a SELECT of constants before its columns are described, because that is when

@@ -18,7 +18,7 @@ import (
 
 // Service opens a Session for each login. Every field is required.
 type Service struct {
-	Bundle        *semantic.Bundle
+	Bundle        func() *semantic.Bundle // the current one, which is asked for once a statement
 	Engine        *execute.Engine
 	Authenticator auth.Authenticator
 	Audit         *audit.Log

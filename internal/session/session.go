@@ -113,6 +113,6 @@ func (s *Session) clock() pgvalue.Clock {
 	return pgvalue.Clock{Zone: s.settings.current.zone, Now: s.tx.began}
 }
 
-func (s *Session) env() semantic.Env {
-	return semantic.Env{Caller: s.caller, Clock: s.clock(), Database: s.database, Setting: s.setting, System: s.system()}
+func (s *Session) env(bundle *semantic.Bundle) semantic.Env {
+	return semantic.Env{Caller: s.caller, Clock: s.clock(), Database: s.database, Setting: s.setting, System: s.system(bundle)}
 }

@@ -24,6 +24,7 @@ type statement struct {
 	params   []sqltype.Type
 	oids     []uint32 // the parameters' types as the client knows them
 	result   Result
+	digest   string // of the bundle that gave the result; empty until it is prepared
 }
 
 func newStatement(parsed semantic.Statement) *statement {
@@ -46,11 +47,12 @@ func (s *Session) Prepare(name, sql string, paramOIDs []uint32) error {
 	default:
 		return s.reject(sql, refusal.Mistake(refusal.SyntaxError, "cannot insert multiple commands into a prepared statement"))
 	}
-	return s.attempt(s.newTrail(st.redacted), func() error {
+	t := s.newTrail(st.redacted)
+	return s.attempt(t, func() error {
 		if err := s.admit(st); err != nil && st.Node != nil {
 			return err
 		}
-		return s.prepare(name, st, paramOIDs)
+		return s.prepare(t.bundle, name, st, paramOIDs)
 	})
 }
 
@@ -81,12 +83,12 @@ func (s *Session) statement(name string) (*statement, error) {
 	return nil, refusal.Mistake(refusal.InvalidStatementName, "prepared statement %q does not exist", name)
 }
 
-func (s *Session) prepare(name string, st *statement, paramOIDs []uint32) error {
+func (s *Session) prepare(bundle *semantic.Bundle, name string, st *statement, paramOIDs []uint32) error {
 	declared, err := typesOf(paramOIDs)
 	if err != nil {
 		return err
 	}
-	if err := s.describe(st, declared); err != nil {
+	if err := s.describe(bundle, st, declared); err != nil {
 		return err
 	}
 	if st.oids, err = oidsOf(st.params, paramOIDs); err != nil {
@@ -102,14 +104,14 @@ func (s *Session) prepare(name string, st *statement, paramOIDs []uint32) error 
 	return nil
 }
 
-func (s *Session) describe(st *statement, declared []sqltype.Type) (err error) {
+func (s *Session) describe(bundle *semantic.Bundle, st *statement, declared []sqltype.Type) (err error) {
 	shape := semantic.Shape{Params: declared}
 	if query, ok := queryOf(st.Statement); ok && query.Node.GetExecuteStmt() == nil {
-		if shape, err = s.service.Bundle.Describe(query, s.env(), declared); err != nil {
+		if shape, err = bundle.Describe(query, s.env(bundle), declared); err != nil {
 			return err
 		}
 	}
-	st.params = shape.Params
+	st.params, st.digest = shape.Params, bundle.Digest()
 	st.result, err = s.resultOf(st.Node, shape.Columns)
 	return err
 }
@@ -144,7 +146,7 @@ func oidsOf(params []sqltype.Type, declared []uint32) ([]uint32, error) {
 var inferredOIDs = []uint32{0, sqltype.Of(sqltype.Unknown).OID()}
 
 // prepareNamed is the PREPARE statement.
-func (s *Session) prepareNamed(outer *statement, node *pg_query.PrepareStmt) error {
+func (s *Session) prepareNamed(outer *portal, node *pg_query.PrepareStmt) error {
 	oids := make([]uint32, len(node.Argtypes))
 	for i, arg := range node.Argtypes {
 		declared, err := namedType(arg.GetTypeName())
@@ -153,7 +155,7 @@ func (s *Session) prepareNamed(outer *statement, node *pg_query.PrepareStmt) err
 		}
 		oids[i] = declared.OID()
 	}
-	return s.prepare(node.Name, &statement{Statement: outer.With(node.Query), redacted: outer.redacted}, oids)
+	return s.prepare(outer.trail.bundle, node.Name, &statement{Statement: outer.statement.With(node.Query), redacted: outer.statement.redacted}, oids)
 }
 
 // namedType drops a type's modifiers, as PostgreSQL does for a parameter.

@@ -16,6 +16,7 @@ import (
 type trail struct {
 	record  audit.Record
 	written bool
+	bundle  *semantic.Bundle // the one that the statement began with, and that its record names
 }
 
 var errPanicked = errors.New("the statement panicked")
@@ -29,9 +30,9 @@ func (s *Session) newRecord(event audit.Event) audit.Record {
 }
 
 func (s *Session) newTrail(redacted string) *trail {
-	record := s.newRecord(audit.Statement)
-	record.Statement, record.Digest = redacted, s.service.Bundle.Digest()
-	return &trail{record: record}
+	record, bundle := s.newRecord(audit.Statement), s.service.Bundle()
+	record.Statement, record.Digest = redacted, bundle.Digest()
+	return &trail{record: record, bundle: bundle}
 }
 
 // attempt takes one step of a statement. If the step fails, even by a panic, that is recorded and
