@@ -1,9 +1,7 @@
 package compose
 
 import (
-	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -35,17 +33,8 @@ func install(as account, spec string) (string, error) {
 		return "", err
 	}
 	prefix := filepath.Join(cache, "sutura-proxy", strings.ReplaceAll(spec, "=", "-"))
-	complete := filepath.Join(prefix, ".complete")
-	return prefix, locked(prefix, func() error {
-		if _, err := os.Stat(complete); !errors.Is(err, os.ErrNotExist) {
-			return err
-		}
-		if err := os.RemoveAll(prefix); err != nil {
-			return err
-		}
-		if _, err := (account{}).run("micromamba", "create", "--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge", spec); err != nil {
-			return err
-		}
-		return os.WriteFile(complete, nil, 0o644)
+	return prefix, fillOnce(prefix, func() error {
+		_, err := account{}.run("micromamba", "create", "--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge", spec)
+		return err
 	})
 }

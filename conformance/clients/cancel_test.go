@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 	"testing"
 	"time"
 
@@ -19,23 +20,20 @@ import (
 func cancelling(use func(t *testing.T, s server, cue io.Reader) string) client {
 	return func(t *testing.T, s server) string {
 		holder := compose.Postgres(t).Connect(t, s.data)
+		defer func() { _ = holder.Close(t.Context()) }()
 		_, err := holder.Exec(t.Context(), "begin; lock table "+s.stuck)
 		must(t, err)
 		cue, prompter, err := os.Pipe()
 		must(t, err)
+		defer func() { _, _ = cue.Close(), prompter.Close() }()
+		var watcher sync.WaitGroup
+		defer watcher.Wait()
 		ctx, cancel := context.WithTimeout(t.Context(), patience)
-		watched := make(chan error, 1)
-		go func() {
-			watched <- watchCancel(ctx, holder, prompter)
-			close(watched)
-		}()
-		defer func() {
-			cancel()
-			<-watched
-			_, _, _ = holder.Close(t.Context()), cue.Close(), prompter.Close()
-		}()
+		defer cancel()
+		watcher.Go(func() { err = watchCancel(ctx, holder, prompter) })
 		transcript := use(t, s, cue)
-		must(t, <-watched)
+		watcher.Wait()
+		must(t, err)
 		return transcript
 	}
 }

@@ -37,5 +37,5 @@ func diff(t *testing.T, postgres, proxy string) string {
 	must(t, os.WriteFile(filepath.Join(command.Dir, "postgres"), []byte(postgres), 0o600))
 	must(t, os.WriteFile(filepath.Join(command.Dir, "proxy"), []byte(proxy), 0o600))
 	output, _ := command.CombinedOutput() // its status says only that they differ
-	return string(output)
+	return string(output[:min(len(output), 5000)])
 }

@@ -17,7 +17,9 @@ func testDriver(t *testing.T, driver script, declared ...difference) {
 }
 
 func TestJDBC(t *testing.T) {
-	testDriver(t, run(compose.Program(t, "java"), "-XX:TieredStopAtLevel=1", "-cp", compose.JDBCDriver(t), "Jdbc.java"))
+	java := run(compose.Program(t, "java"), "-XX:TieredStopAtLevel=1", "-cp", compose.JDBCDriver(t), "Jdbc.java")
+	// The proxy's columns name no table, so the driver cannot look up whether they allow NULL.
+	testDriver(t, java, difference{"nullable: yes", "nullable: unknown"})
 }
 
 func TestODBC(t *testing.T) {
@@ -39,6 +41,7 @@ func TestPsycopg3(t *testing.T) { testDriver(t, python(pythonDrivers(t), "use_ps
 func TestAsyncpg(t *testing.T)  { testDriver(t, python(pythonDrivers(t), "use_asyncpg.py")) }
 
 func TestSQLAlchemy(t *testing.T) {
+	onlyInTestAll(t)
 	t.Run("1.4", func(t *testing.T) { testDriver(t, python(superset(t), "use_sqlalchemy.py", "psycopg2")) })
 	for _, driver := range []string{"psycopg2", "psycopg"} {
 		t.Run("2 on "+driver, func(t *testing.T) { testDriver(t, python(pythonDrivers(t), "use_sqlalchemy.py", driver)) })

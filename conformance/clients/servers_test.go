@@ -40,7 +40,7 @@ func startReference(t *testing.T) server {
 	}
 }
 
-// startProxy takes the reference's user and database names, which to the proxy are only labels.
+// startProxy takes the reference's database name, which to the proxy is only a label, and its user as the token's subject.
 func startProxy(t *testing.T, s server) server {
 	pg := compose.Postgres(t)
 	s.name, s.data, s.stuck = "the proxy", pg.NewDatabase(t), "raw.stuck"
@@ -58,7 +58,7 @@ func startProxy(t *testing.T, s server) server {
 	s.host, s.port, err = net.SplitHostPort(proxy.Address)
 	must(t, err)
 	// An issuer's tokens are often 2 KB, which is past where some clients cut a password.
-	s.ca, s.password = certificate.Cert, proxy.Token(t, strings.Repeat("g", 1500))
+	s.ca, s.password = certificate.Cert, proxy.TokenOf(t, s.user, strings.Repeat("g", 1500))
 	return s
 }
 

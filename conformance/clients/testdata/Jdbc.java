@@ -103,7 +103,8 @@ public class Jdbc {
   static void describe(ResultSetMetaData columns, ParameterMetaData parameters) throws SQLException {
     for (int i = 1; i <= columns.getColumnCount(); i++) {
       line(columns.getColumnLabel(i), columns.getColumnType(i), columns.getColumnTypeName(i), columns.getColumnClassName(i),
-          columns.getPrecision(i), columns.getScale(i), columns.isNullable(i), columns.isAutoIncrement(i));
+          columns.getPrecision(i), columns.getScale(i), columns.isAutoIncrement(i),
+          "nullable: " + List.of("no", "yes", "unknown").get(columns.isNullable(i)));
     }
     for (int i = 1; i <= parameters.getParameterCount(); i++) {
       line(i, parameters.getParameterTypeName(i));

@@ -83,7 +83,7 @@ def draw(title, dataset, queries, in_order=False, **more):
         if not data:
             sys.exit(f"{title} is empty: {result}")
         rows = [str(row) for row in (data.items() if isinstance(data, dict) else data)]
-        print("#", title, *(rows if in_order else sorted(rows)), sep="\n")
+        print("# " + title, *(rows if in_order else sorted(rows)), sep="\n")
 
 
 def time_series(dataset):
