@@ -2,13 +2,16 @@ GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT ?= bin/golangci-lint
 TEST_FLAGS ?= -timeout 15m
 
-.PHONY: build demo test test-all lint
+.PHONY: build demo demo-identity test test-all lint
 
 build:
 	go build -o bin/sutura-proxy ./cmd/sutura-proxy
 
 demo: build
 	bin/sutura-proxy demo
+
+demo-identity:
+	go run ./compose/cmd/demo-identity
 
 # The tests start the services that they need. Stop those however the tests end.
 test:

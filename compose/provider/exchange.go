@@ -7,7 +7,28 @@ import (
 	"github.com/zitadel/oidc/v3/pkg/op"
 )
 
-var _ op.TokenExchangeStorage = (*storage)(nil)
+var (
+	_ op.TokenExchangeStorage               = (*storage)(nil)
+	_ op.TokenExchangeTokensVerifierStorage = (*storage)(nil)
+)
+
+// TrustGateway lets the proxy exchange another provider's tokens here, as it would a gateway's assertions.
+func (p *Provider) TrustGateway(gateway *Provider) {
+	p.storage.gateway.Store(op.NewAccessTokenVerifier(gateway.URL(), &op.OpenIDKeySet{Storage: gateway.storage}))
+}
+
+// VerifyExchangeSubjectToken is asked about a token that is not one of the provider's own.
+func (s *storage) VerifyExchangeSubjectToken(ctx context.Context, token string, kind oidc.TokenType) (id, subject string, _ Claims, _ error) {
+	gateway := s.gateway.Load()
+	if gateway == nil || kind != oidc.JWTTokenType {
+		return "", "", nil, oidc.ErrInvalidGrant()
+	}
+	claims, err := op.VerifyAccessToken[*oidc.AccessTokenClaims](ctx, token, gateway)
+	if err != nil {
+		return "", "", nil, err
+	}
+	return claims.JWTID, claims.Subject, claims.Claims, nil
+}
 
 // ValidateTokenExchangeRequest runs once the client's secret and the subject's token have been checked.
 func (*storage) ValidateTokenExchangeRequest(_ context.Context, request op.TokenExchangeRequest) error {

@@ -20,6 +20,7 @@ type storage struct {
 	unoffered
 	key      signingKey
 	lifetime atomic.Int64
+	gateway  atomic.Pointer[op.AccessTokenVerifier]
 
 	signIns   sync.Map // of signIn, by id
 	devices   sync.Map // of op.DeviceAuthorizationState, by user code
@@ -128,6 +129,10 @@ func (unoffered) SetIntrospectionFromToken(context.Context, *oidc.IntrospectionR
 
 func (unoffered) SetUserinfoFromTokenExchangeRequest(context.Context, *oidc.UserInfo, op.TokenExchangeRequest) error {
 	return errors.ErrUnsupported
+}
+
+func (unoffered) VerifyExchangeActorToken(context.Context, string, oidc.TokenType) (string, string, Claims, error) {
+	return "", "", nil, errors.ErrUnsupported
 }
 
 func (unoffered) GetKeyByIDAndClientID(context.Context, string, string) (*jose.JSONWebKey, error) {
