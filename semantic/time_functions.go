@@ -145,13 +145,12 @@ func (b *binder) derivedField(unit tree.Unit, value tree.Expr) tree.Expr {
 		return nil
 	}
 	offset := tree.Apply(tree.Sub, interval, b.convert(value, timestamp), toLocal(value, pgvalue.UTC))
-	field := fieldOf(tree.Minute, offset)
-	if unit == zoneHour {
-		field = fieldOf(tree.Hour, offset)
-	} else if unit == zoneOffset {
-		field = byNumber(tree.Div, fieldOf(tree.Epoch, offset), 1e6)
+	fields := map[tree.Unit]tree.Expr{
+		zoneOffset: byNumber(tree.Div, fieldOf(tree.Epoch, offset), 1e6),
+		zoneHour:   fieldOf(tree.Hour, offset),
+		zoneMinute: fieldOf(tree.Minute, offset),
 	}
-	return tree.When(tree.Test(tree.IsFinite, value), field)
+	return tree.When(tree.Test(tree.IsFinite, value), fields[unit])
 }
 
 // startOfEra truncates a timestamp to a century or a millennium, which begin in a year that ends in 1.

@@ -211,15 +211,8 @@ func dateTrunc(b *binder, args []tree.Expr, at int32) tree.Expr {
 // extract gives a numeric, and datePart a double.
 func extract(b *binder, args []tree.Expr, at int32) tree.Expr {
 	value, kind := args[1], args[1].Type().Kind
-	allowed := timeFields
-	if kind == sqltype.Date {
-		allowed = dateFields
-	} else if kind == sqltype.Interval {
-		allowed = spanFields
-	} else if kind == sqltype.Timestamptz {
-		allowed = slices.Concat(timeFields, zoneFields)
-	}
-	unit, ok := b.unit(args[0], kind, allowed, at)
+	allowed := map[sqltype.Kind][]tree.Unit{kDate: dateFields, kTS: timeFields, kTZ: slices.Concat(timeFields, zoneFields), kSpan: spanFields}
+	unit, ok := b.unit(args[0], kind, allowed[kind], at)
 	if !ok {
 		return tree.Null(numericOf(tree.BigInt))
 	}

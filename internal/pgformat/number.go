@@ -29,7 +29,7 @@ func ParseNumberPattern(pattern string) (NumberPattern, error) {
 	for _, t := range p.tokens {
 		switch t.keyword {
 		case "9", "0", ".", "D":
-			if strings.Contains(signs, "PR") {
+			if t.slot() != "." && strings.Contains(signs, "PR") {
 				return p, refusal.Mistake(refusal.SyntaxError, `%q must be ahead of "PR"`, t.text)
 			}
 			p.signLeads = p.signLeads || p.sign == "S" && !strings.Contains(slots+t.slot(), ".")
@@ -41,12 +41,14 @@ func ParseNumberPattern(pattern string) (NumberPattern, error) {
 			signs += t.keyword + " "
 		case "FM":
 			p.compact = true
-		case "", ",", "G":
+		case ",", "G":
+			slots += ","
+		case "":
 		default:
 			return p, unsupported(t.text, "a number")
 		}
 	}
-	whole, decimals, _ := strings.Cut(slots, ".")
+	whole, decimals, _ := strings.Cut(strings.ReplaceAll(slots, ",", ""), ".")
 	p.whole, p.decimals = len(whole), len(decimals)
 	p.zerosFrom, p.keptDecimals = strings.Index(whole+"0", "0"), strings.LastIndex(decimals, "0")+1
 	return p, checkNumberPattern(slots, strings.Fields(signs))
@@ -55,13 +57,15 @@ func ParseNumberPattern(pattern string) (NumberPattern, error) {
 func (t token) slot() string { return choose(t.keyword == "D", ".", t.keyword) }
 
 func checkNumberPattern(slots string, signs []string) error {
-	switch {
+	switch whole, decimals, hasPoint := strings.Cut(slots, "."); {
 	case strings.Count(slots, ".") > 1:
 		return refusal.Mistake(refusal.SyntaxError, "multiple decimal points")
-	case strings.HasSuffix(slots, "."):
+	case hasPoint && decimals == "":
 		return unsupported("a decimal point with no digit after it", "a number")
+	case hasPoint && strings.HasSuffix(whole, ","), strings.Contains(decimals, ","):
+		return unsupported("a group separator next to or after the decimal point", "a number")
 	case len(signs) > 1 && (slices.Contains(signs, "S") || slices.Contains(signs, "PR")):
-		return refusal.Mistake(refusal.SyntaxError, `cannot use "S" or "PR" together with another sign`)
+		return unsupported("S or PR together with another sign", "a number")
 	}
 	return nil
 }
@@ -95,7 +99,7 @@ func (p NumberPattern) Format(number string) string {
 				before = ""
 			}
 			out.WriteString(choose(cell == "", blank, cell))
-			if slot++; slot == len(cells) {
+			if slot++; slot == len(cells) && (p.decimals == 0 || slot > p.whole) {
 				out.WriteString(after)
 			}
 			inDigits = cell != "" && cell != "."
@@ -146,6 +150,6 @@ func (p NumberPattern) cells(number string) []string {
 	if !hasPoint {
 		return cells
 	}
-	dropped := choose(p.compact, p.decimals-len(shown), 0)
+	dropped := choose(p.compact && p.keptDecimals <= len(decimals), p.decimals-len(shown), 0)
 	return slices.Concat(cells, strings.Split("."+shown, ""), make([]string, dropped))
 }

@@ -114,7 +114,9 @@ func (p *parser) bracket() *node {
 		if p.rest == "" {
 			return p.fail(invalid("brackets [] not balanced"))
 		}
-		class += p.bracketItem(first)
+		if class += p.bracketItem(first); len(class) > maxSource {
+			return p.fail(errTooComplex)
+		}
 	}
 	return &node{source: "[" + class + "]"}
 }

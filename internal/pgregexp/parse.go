@@ -12,14 +12,17 @@ import (
 const (
 	maxRepeat = 255
 	// A node's source holds those of its parts, so these bound the memory of a compiled pattern.
-	maxParts = 2000
-	maxDepth = 50
+	maxParts  = 5000
+	maxGroups = 100
+	maxDepth  = 50
+	maxSource = 1 << 19
 )
 
 // parser keeps its first error, and then has nothing left to read.
 type parser struct {
 	rest                 string
 	groups, parts, depth int
+	written              int // bytes of source so far
 	err                  error
 
 	caseBlind   bool
@@ -110,7 +113,12 @@ func (p *parser) alternatives() *node {
 func (p *parser) branch() *node {
 	var parts []*node
 	for p.rest != "" && (p.literal || p.rest[0] != '|' && p.rest[0] != ')') {
-		parts = append(parts, p.part())
+		before := p.written
+		part := p.part()
+		if p.written = before + len(part.source); p.written > maxSource {
+			return p.fail(errTooComplex)
+		}
+		parts = append(parts, part)
 	}
 	return sequence(parts)
 }
@@ -124,7 +132,7 @@ var (
 )
 
 func (p *parser) part() *node {
-	if p.parts++; p.parts > maxParts || p.depth > maxDepth {
+	if p.parts++; p.parts > maxParts || p.groups > maxGroups || p.depth > maxDepth {
 		return p.fail(errTooComplex)
 	}
 	if p.literal {

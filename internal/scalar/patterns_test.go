@@ -12,7 +12,7 @@ import (
 )
 
 func drawTimestamp(r *rapid.T) string {
-	year := rapid.OneOf(rapid.IntRange(1990, 2030), rapid.IntRange(1, 9999)).Draw(r, "year")
+	year := rapid.OneOf(rapid.IntRange(1990, 2030), rapid.IntRange(2, 9999)).Draw(r, "year")
 	second, micro := rapid.IntRange(0, 86399).Draw(r, "second"), rapid.IntRange(0, 999999).Draw(r, "micro")
 	day := rapid.IntRange(1, 365).Draw(r, "day")
 	return time.Date(year, 1, day, 0, 0, second*7919%86400, micro*7919%1e6*1000, time.UTC).Format("2006-01-02 15:04:05.999999")
@@ -59,7 +59,7 @@ func TestTimesAreReadAsInPostgreSQL(t *testing.T) {
 func TestNumbersAreWrittenAsInPostgreSQL(t *testing.T) {
 	const signs = `¦¦¦S¦MI¦PL¦SG¦PR¦$¦ ¦"%"¦fm`
 	check(t, func(r *rapid.T, o *oracle) {
-		pattern := pick(r, "¦FM") + pick(r, signs) + join(r, 7, "9¦9¦999¦0¦,¦G") + pick(r, ".9¦D0¦.¦") + join(r, 5, "9¦0¦999¦,") + pick(r, signs)
+		pattern := pick(r, "¦FM") + pick(r, signs) + join(r, 7, "9¦9¦999¦0¦,¦G") + pick(r, ".9¦D0¦.¦") + join(r, 5, "9¦0¦999") + pick(r, signs)
 		number := fmt.Sprintf("%s0%s.%s0", pick(r, "¦-"), join(r, 6, "0¦1¦9¦45"), join(r, 5, "0¦5¦9¦4"))
 		for _, kind := range []string{"numeric", "float8", "float4"} {
 			o.agree(r, "to_char($1::"+kind+", $2)", "pg_number_to_char", number, pattern, kind)

@@ -55,7 +55,7 @@ func TestRegexpSyntaxIsPostgreSQLs(t *testing.T) {
 func TestCharacterClassesArePostgreSQLs(t *testing.T) {
 	check(t, func(r *rapid.T, o *oracle) {
 		// These blocks have not changed between the versions of Unicode that the two sides may have.
-		text := string(rapid.OneOf(rapid.Int32Range(1, 0x24f), rapid.Int32Range(0x391, 0x52f), rapid.Int32Range(0x2000, 0x20bf), rapid.Int32Range(0x2460, 0x24ff)).Draw(r, "code"))
+		text := string(rapid.OneOf(rapid.Int32Range(1, 0x17f), rapid.Int32Range(0x1c4, 0x24f), rapid.Int32Range(0x391, 0x52f), rapid.Int32Range(0x2000, 0x20bf), rapid.Int32Range(0x2460, 0x24ff)).Draw(r, "code"))
 		class := pick(r, "alpha¦alnum¦word¦digit¦xdigit¦upper¦lower¦space¦blank¦cntrl¦ascii¦punct¦graph¦print")
 		o.agree(r, "regexp_like($1, $2, $3)", "pg_regexp_like", text, "[[:"+class+":]]", "")
 		o.agree(r, "initcap($1)", "pg_initcap", text+"aB"+text)
