@@ -39,6 +39,10 @@ func (c *checker) auth(keys yamlfile.At[authKeys]) Auth {
 	}
 }
 
+type passwordKeys struct {
+	Password yamlfile.At[string] `yaml:"password"`
+}
+
 func (c *checker) password(head authKeys) Password {
 	if c.mode == multiUser {
 		c.problems.Add(head.Mode.Position, "one password cannot tell the callers of multi-user mode apart",
@@ -48,9 +52,7 @@ func (c *checker) password(head authKeys) Password {
 		c.problems.Add(source.audience.Position, fmt.Sprintf("source %q needs the caller's token, and auth.mode password gives none", source.name),
 			"Set auth.mode to direct, or the source's identity.mode to shared.")
 	}
-	var keys struct {
-		Password yamlfile.At[string] `yaml:"password"`
-	}
+	var keys passwordKeys
 	head.Rest.Decode(&keys)
 	c.text("auth.password", keys.Password, "${NAME}, for an environment variable that holds it")
 	return Password{identity.NewSecret(keys.Password.Value)}

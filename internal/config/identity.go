@@ -12,12 +12,14 @@ type identityKeys struct {
 	Rest yamlfile.Rest
 }
 
+type sharedKeys struct {
+	User        yamlfile.At[string]          `yaml:"user"`
+	Password    yamlfile.At[identity.Secret] `yaml:"password"`
+	Acknowledge yamlfile.At[string]          `yaml:"acknowledge"`
+}
+
 func (c *checker) shared(head identityKeys, kind string) identity.Login {
-	var keys struct {
-		User        yamlfile.At[string]          `yaml:"user"`
-		Password    yamlfile.At[identity.Secret] `yaml:"password"`
-		Acknowledge yamlfile.At[string]          `yaml:"acknowledge"`
-	}
+	var keys sharedKeys
 	head.Rest.Decode(&keys)
 	if c.mode == multiUser {
 		c.text("identity.acknowledge", keys.Acknowledge, "the reason why every caller may see all that this shared identity sees")

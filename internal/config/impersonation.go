@@ -28,17 +28,19 @@ type loginKeys struct {
 	Password identity.Secret     `yaml:"password"`
 }
 
+type impersonationKeys struct {
+	Method       yamlfile.At[identity.Method] `yaml:"method"`
+	Verification yamlfile.At[loginKeys]       `yaml:"verification"`
+	Rest         yamlfile.Rest
+}
+
 func (c *checker) impersonation(head identityKeys, source, kind string, adapter adapters.Capabilities) (how Impersonation) {
 	if len(adapter.Impersonation) == 0 {
 		c.problems.Add(head.Mode.Position, fmt.Sprintf("the %s adapter cannot run a leg as the caller, which impersonation of source %q needs", kind, source),
 			"Set identity.mode to shared, if every caller may see what one identity sees.")
 		return how
 	}
-	var keys struct {
-		Method       yamlfile.At[identity.Method] `yaml:"method"`
-		Verification yamlfile.At[loginKeys]       `yaml:"verification"`
-		Rest         yamlfile.Rest
-	}
+	var keys impersonationKeys
 	head.Rest.Decode(&keys)
 	if how.Method = c.method(keys.Method, adapter.Impersonation); how.Method == identity.Declared {
 		how.Subjects = c.subjects(keys.Rest)
@@ -63,11 +65,13 @@ func (c *checker) method(key yamlfile.At[identity.Method], offered []identity.Me
 	return oneOf(c, "identity.method", key, offered...)
 }
 
+type sourceTokenKeys struct {
+	Audience  yamlfile.At[string] `yaml:"audience"`
+	UserClaim yamlfile.At[string] `yaml:"user_claim"`
+}
+
 func (c *checker) sourceToken(rest yamlfile.Rest, source string) (audience, userClaim string) {
-	var keys struct {
-		Audience  yamlfile.At[string] `yaml:"audience"`
-		UserClaim yamlfile.At[string] `yaml:"user_claim"`
-	}
+	var keys sourceTokenKeys
 	rest.Decode(&keys)
 	c.text("identity.audience", keys.Audience, "the name under which the issuer knows this source")
 	if keys.UserClaim.IsSet() {
@@ -77,10 +81,12 @@ func (c *checker) sourceToken(rest yamlfile.Rest, source string) (audience, user
 	return keys.Audience.Value, keys.UserClaim.Or("sub")
 }
 
+type subjectKeys struct {
+	Subjects yamlfile.At[yamlfile.Map[loginKeys]] `yaml:"subjects"`
+}
+
 func (c *checker) subjects(rest yamlfile.Rest) map[string]identity.Login {
-	var keys struct {
-		Subjects yamlfile.At[yamlfile.Map[loginKeys]] `yaml:"subjects"`
-	}
+	var keys subjectKeys
 	rest.Decode(&keys)
 	const what = "a mapping from each caller's sub claim to {user, password}"
 	if required(c, "identity.subjects", keys.Subjects, what) && len(keys.Subjects.Value) == 0 {

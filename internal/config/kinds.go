@@ -11,16 +11,19 @@ import (
 var kinds = map[string]struct {
 	// read decodes the kind's own keys. It returns nil when they have a problem.
 	read     func(*checker, yamlfile.Rest) Opener
+	keys     any // the struct that read decodes, for the JSON Schema
 	hasUsers bool
 }{
-	"duckdb":   {read: readDuckDB},
-	"postgres": {read: readPostgres, hasUsers: true},
+	"duckdb":   {read: readDuckDB, keys: duckDBKeys{}},
+	"postgres": {read: readPostgres, keys: postgresKeys{}, hasUsers: true},
+}
+
+type duckDBKeys struct {
+	Path yamlfile.At[string] `yaml:"path"`
 }
 
 func readDuckDB(c *checker, rest yamlfile.Rest) Opener {
-	var keys struct {
-		Path yamlfile.At[string] `yaml:"path"`
-	}
+	var keys duckDBKeys
 	rest.Decode(&keys)
 	path := c.existingPath("path", keys.Path, "a .duckdb file, or a folder of Parquet or CSV files")
 	if path == "" {
@@ -29,12 +32,14 @@ func readDuckDB(c *checker, rest yamlfile.Rest) Opener {
 	return func() (adapters.Source, error) { return duckdb.Open(duckdb.Config{Path: path}) }
 }
 
+type postgresKeys struct {
+	URL            yamlfile.At[string] `yaml:"url"`
+	TLS            adapters.TLS        `yaml:"tls"`
+	MaxConnections yamlfile.At[int]    `yaml:"max_connections"`
+}
+
 func readPostgres(c *checker, rest yamlfile.Rest) Opener {
-	var keys struct {
-		URL            yamlfile.At[string] `yaml:"url"`
-		TLS            adapters.TLS        `yaml:"tls"`
-		MaxConnections yamlfile.At[int]    `yaml:"max_connections"`
-	}
+	var keys postgresKeys
 	rest.Decode(&keys)
 	atLeast(c, "max_connections", keys.MaxConnections, 1)
 	if !c.text("url", keys.URL, "postgres://HOST:PORT/DATABASE") {

@@ -47,13 +47,15 @@ func (c *checker) tokens(head authKeys) (Tokens, tokenKeys) {
 	return Tokens{Issuer: keys.Issuer, Policy: auth.Policy{Audience: keys.Audience.Value, Agents: c.agentScope(keys.AgentScope)}}, keys
 }
 
+type directKeys struct {
+	Services yamlfile.Map[struct {
+		Scope string `yaml:"scope"`
+	}] `yaml:"services"`
+}
+
 func (c *checker) direct(head authKeys) Tokens {
 	tokens, common := c.tokens(head)
-	var keys struct {
-		Services yamlfile.Map[struct {
-			Scope string `yaml:"scope"`
-		}] `yaml:"services"`
-	}
+	var keys directKeys
 	common.Rest.Decode(&keys)
 	tokens.Services = map[string]string{}
 	for _, service := range keys.Services {
@@ -65,12 +67,14 @@ func (c *checker) direct(head authKeys) Tokens {
 	return tokens
 }
 
+type gatewayKeys struct {
+	MaxLifetime    yamlfile.At[duration] `yaml:"max_lifetime"`
+	ExchangeIssuer yamlfile.At[string]   `yaml:"exchange_issuer"`
+}
+
 func (c *checker) gateway(head authKeys) Tokens {
 	tokens, common := c.tokens(head)
-	var keys struct {
-		MaxLifetime    yamlfile.At[duration] `yaml:"max_lifetime"`
-		ExchangeIssuer yamlfile.At[string]   `yaml:"exchange_issuer"`
-	}
+	var keys gatewayKeys
 	common.Rest.Decode(&keys)
 	tokens.Policy.MaxLifetime = time.Duration(keys.MaxLifetime.Or(duration(defaultAssertionLifetime)))
 	switch {

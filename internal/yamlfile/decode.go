@@ -14,6 +14,7 @@ type decoder struct {
 // wrapper is one of this package's generic types, which decode themselves.
 type wrapper interface {
 	decode(d decoder, v value) bool
+	describe(d Describer) Schema
 }
 
 // decode reports whether into now holds a value. A mapping or list does, even if some of its parts do not.
