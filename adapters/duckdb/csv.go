@@ -1,11 +1,9 @@
 package duckdb
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
-	"io"
-	"os"
+	"regexp"
 	"strings"
 
 	"github.com/sutura-proxy/sutura-proxy/internal/pgvalue"
@@ -15,53 +13,26 @@ import (
 	"github.com/sutura-proxy/sutura-proxy/internal/tree"
 )
 
-// csvOptions leave DuckDB nothing to guess but the line ending: its guesses skip leading rows, take #
-// for a comment and ' for a quote. As in PostgreSQL, an empty field is NULL and "" is empty text.
-const csvOptions = `header = true, all_varchar = true, skip = 0, comment = '', quote = '"', escape = '"', ` +
+// csvOptions leave DuckDB nothing to guess: its guesses skip leading rows, take # for a comment and '
+// for a quote, and fail without naming a line. As in PostgreSQL, an empty field is NULL and "" is empty text.
+const csvOptions = `auto_detect = false, header = true, comment = '', quote = '"', escape = '"', ` +
 	`strict_mode = true, null_padding = false, allow_quoted_nulls = false, hive_partitioning = false`
 
+// readCSV leaves out the rows with no value at all, which is how a spreadsheet saves an empty row.
 func readCSV(path string, bind render.Bind) (storage, error) {
-	delimiter, err := delimiterOf(path)
+	h, err := readHeader(path)
 	if err != nil {
-		return storage{}, unreadable(err)
+		return storage{}, err
 	}
-	from := fmt.Sprintf("read_csv(%s, delim = %s, %s)", bind(pgvalue.Text(path)), bind(pgvalue.Text(delimiter)), csvOptions)
+	var fields, types, named []string
+	for i, name := range h.names {
+		field := fmt.Sprintf("field%d", i+1)
+		fields, types, named = append(fields, field), append(types, field+": 'VARCHAR'"), append(named, field+" AS "+render.Quote(name))
+	}
+	from := fmt.Sprintf("(SELECT %s FROM read_csv(%s, delim = %s, skip = %d, columns = {%s}, %s) WHERE coalesce(%s) IS NOT NULL)",
+		strings.Join(named, ", "), bind(pgvalue.Text(path)), bind(pgvalue.Text(string(h.delimiter))), h.below,
+		strings.Join(types, ", "), csvOptions, strings.Join(fields, ", "))
 	return storage{from: from, untyped: true}, nil
-}
-
-// delimiterOf picks the header's commonest delimiter outside quotes. DuckDB would pick whichever
-// makes the rows equally long, and so read a file with one ragged row as a single column.
-func delimiterOf(path string) (string, error) {
-	const maxHeaderBytes = 1 << 20
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = file.Close() }()
-	counts, quoted := map[byte]int{}, false
-	for header := bufio.NewReader(io.LimitReader(file, maxHeaderBytes)); ; {
-		b, err := header.ReadByte()
-		switch {
-		case errors.Is(err, io.EOF) || !quoted && (b == '\n' || b == '\r'):
-			return commonest(counts), nil
-		case err != nil:
-			return "", err
-		case b == '"':
-			quoted = !quoted
-		case !quoted:
-			counts[b]++
-		}
-	}
-}
-
-func commonest(counts map[byte]int) string {
-	best := byte(',')
-	for _, other := range []byte(";\t|") {
-		if counts[other] > counts[best] {
-			best = other
-		}
-	}
-	return string(best)
 }
 
 // typedCSV reads a CSV's text as the declared types, and fails on a value that does not fit.
@@ -74,7 +45,7 @@ func typedCSV(d *render.Dialect, t *tree.Table, from string, bind render.Bind) s
 		if declared.Kind.IsText() {
 			return text + " AS " + render.Quote(field.Name)
 		}
-		complaint := fmt.Sprintf("%s%s.%s is not %s: ", misfit, strings.Join(t.Name, "."), field.Name, declared)
+		complaint := fmt.Sprintf("%s%s.csv, in column %s, is not %s: ", misfit, t.Name[len(t.Name)-1], field.Name, declared)
 		return fmt.Sprintf("CASE WHEN %s <> '' THEN coalesce(%s, error(%s || left(%[1]s, 64))) END AS %[4]s",
 			text, exactly(d, text, declared), bind(pgvalue.Text(complaint)), render.Quote(field.Name))
 	})
@@ -122,13 +93,29 @@ func spelling(t sqltype.Type) string {
 }
 
 // misfit starts the message that typedCSV's SQL raises.
-const misfit = "a CSV value of "
+const misfit = "a value of "
 
-func explainMisfit(err error) error {
+var (
+	misfitMessage = regexp.MustCompile(`^Invalid Input Error: (` + misfit + `(?s:.*))`)
+	// badRowMessage leaves out DuckDB's advice, which is about options that a config does not have.
+	badRowMessage = regexp.MustCompile(`^Invalid Input Error: CSV Error on Line: (\d+)(?s:(.*?))\s*\nPossible (?s:.*)\n +file = (.*)`)
+)
+
+// explainCSV says, on one line, what is wrong with a file.
+func explainCSV(err error) error {
 	failure, ok := errors.AsType[*refusal.Error](err)
-	if !ok || failure.Code != refusal.InvalidParameterValue || failure.Cause == nil || !strings.Contains(failure.Cause.Error(), misfit) {
+	if !ok || failure.Cause == nil {
 		return err
 	}
-	return refusal.New(refusal.SourceMismatch, "a value in a CSV file does not fit its column's declared type").
-		WithHint("Ask the operator to correct the file or the catalog. The log names the column and the value.").Because(failure.Cause)
+	if found := badRowMessage.FindStringSubmatch(failure.Cause.Error()); found != nil {
+		return malformed(fmt.Errorf("%s:%s: %s", found[3], found[1], lineEnd.ReplaceAllString(strings.TrimSpace(found[2]), "; ")))
+	}
+	if strings.HasPrefix(failure.Cause.Error(), "Invalid Input Error: The CSV Parser state machine") {
+		return malformed(errors.New("its lines do not all end the same way, or it has a stray quote"))
+	}
+	if found := misfitMessage.FindStringSubmatch(failure.Cause.Error()); found != nil {
+		return refusal.New(refusal.SourceMismatch, "a value in a CSV file does not fit its column's declared type").
+			WithHint("Ask the operator to correct the file or the catalog. The log names the column and the value.").Because(errors.New(found[1]))
+	}
+	return err
 }

@@ -16,7 +16,9 @@ func TestCSVAsPeopleWriteIt(t *testing.T) {
 		"tabs":                     {"a\tb\nx,y\t1\n", "x,y,1"},
 		"other and moved columns":  {"b|\"c,d,e\"|a\n1|2|x", "x,1"},
 		"no rows":                  {"a,b\n", ""},
-		"empty fields":             {"a,b\n,\n\"\",\"\"\n", "NULL,NULL ,NULL"},
+		"empty fields":             {"a,b\n,1\n\"\",\"\"\n", "NULL,1 ,NULL"},
+		"empty rows":               {"\r\n;\r\n a ; b \r\n\r\nx;1\r\n;\r\ny;2\r\n\r\n", "x,1 y,2"},
+		"blank and repeated names": {",a,c,C,b\n0,x,0,0,1\n", "x,1"},
 		"no comments":              {"a,b\n#1,1\n2,2\n", "#1,1 2,2"},
 		"only double quotes quote": {"a,b\n'x',1\n\"two\nlines \"\"\\\",2\n", "'x',1 two\nlines \"\\,2"},
 	} {
@@ -39,6 +41,9 @@ func TestAMalformedCSVIsAnError(t *testing.T) {
 		"an open quote":         many + "\"y,2,3\n",
 		"not UTF-8":             many + "\xff,2,3\n",
 		"another header":        "x,y\n1,2\n",
+		"a column twice":        "a,A\nx,y\n",
+		"mixed line ends":       "a,b\nx,1\r\ny,2\n",
+		"a title":               "Sales\na,b\nx,1\n",
 		"no header":             "",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -85,7 +90,7 @@ func TestACSVValueFitsItsTypeOrIsAnError(t *testing.T) {
 			t.Run(typ.String()+" "+value, func(t *testing.T) {
 				write(t, folder, "t.csv", "a\n\""+value+"\"\n")
 				refused := expectRefusal(t, source, scan("t", typ), refusal.SourceMismatch)
-				if want := "t.a is not " + typ.String() + ": " + value; !strings.Contains(refused, want) {
+				if want := "t.csv, in column a, is not " + typ.String() + ": " + value; !strings.Contains(refused, want) {
 					t.Errorf("the operator reads %q, want %q", refused, want)
 				}
 			})

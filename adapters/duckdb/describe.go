@@ -3,6 +3,7 @@ package duckdb
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,33 +15,38 @@ import (
 	"github.com/sutura-proxy/sutura-proxy/internal/render"
 	"github.com/sutura-proxy/sutura-proxy/internal/rows"
 	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
+	"github.com/sutura-proxy/sutura-proxy/internal/tree"
 )
 
 // Describe implements adapters.Source. Names are as stored; DuckDB finds them whatever their case.
 func (s *Source) Describe(ctx context.Context, _ identity.Verification, table []string, within adapters.Bounds) ([]adapters.Column, error) {
-	text := sqltype.Of(sqltype.Text)
-	statement := render.Statement{Columns: []sqltype.Type{text, text}}
-	stored, err := s.locate(table, func(value pgvalue.Value) string {
+	var untyped bool
+	described, err := s.ask(ctx, within, 2, func(bind render.Bind) (string, error) {
+		stored, err := s.locate(table, bind)
+		untyped = stored.untyped
+		return "SELECT column_name, column_type FROM (DESCRIBE SELECT * FROM " + stored.from + ")", err
+	})
+	return tree.Map(described, func(row []pgvalue.Value) adapters.Column {
+		return adapters.Column{Name: row[0].Text, TypeName: row[1].Text, Type: typeNamed(row[1].Text), Untyped: untyped}
+	}), err
+}
+
+// ask runs a statement of the adapter's own, whose columns are all text.
+func (s *Source) ask(ctx context.Context, within adapters.Bounds, width int, write func(render.Bind) (string, error)) (all [][]pgvalue.Value, err error) {
+	statement := render.Statement{Columns: slices.Repeat([]sqltype.Type{sqltype.Of(sqltype.Text)}, width)}
+	sql, err := write(func(value pgvalue.Value) string {
 		statement.Params = append(statement.Params, value)
 		return s.dialect.Param("$"+strconv.Itoa(len(statement.Params)), value.Type)
 	})
 	if err != nil {
 		return nil, err
 	}
-	statement.SQL = "SELECT column_name, column_type FROM (DESCRIBE SELECT * FROM " + stored.from + ")"
-
-	var columns []adapters.Column
+	statement.SQL = sql
 	err = s.run(ctx, adapters.Leg{Statement: statement, Bounds: within}, func(batch arrow.RecordBatch) error {
-		for _, row := range rows.Values(statement.Columns, batch) {
-			name, typeName := row[0].Text, row[1].Text
-			columns = append(columns, adapters.Column{Name: name, TypeName: typeName, Type: typeNamed(typeName), Untyped: stored.untyped})
-		}
+		all = append(all, rows.Values(statement.Columns, batch)...)
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	return columns, nil
+	return all, err
 }
 
 // Each of DuckDB's types has the narrowest of ours that holds it.

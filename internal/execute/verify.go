@@ -101,7 +101,7 @@ func (e *Engine) checkValues(ctx context.Context, model *semantic.Model, problem
 	err := e.check(ctx, legs.ValueCheck(&model.Model))
 	if failure := refusal.From(err); failure.Name == refusal.SourceMismatch {
 		problems.Add(model.Declared, fmt.Sprintf("model %q cannot be read: %s", model.Name, cmp.Or(failure.Cause, err)),
-			"correct the file, or the column's declared type; write numbers as 1234.5 and dates as 2024-01-31")
+			"correct the file or the declared type; save UTF-8 with the header's fields in each row, numbers as 1234.5 and dates as 2024-01-31")
 		return nil
 	}
 	return err
@@ -122,14 +122,26 @@ func (e *Engine) checkColumns(model *semantic.Model, actual []adapters.Column, p
 			return c.Name == field.Name || foldsCase && strings.EqualFold(c.Name, field.Name)
 		})
 		if i < 0 {
-			names := nearest.Names(field.Name, tree.Map(actual, func(c adapters.Column) string { return c.Name }), 3)
-			problems.Add(model.Columns[n], fmt.Sprintf("the table of model %q has no column %q", model.Name, field.Name),
-				fmt.Sprintf("use a name that it has; the nearest are %q", names))
+			*problems = append(*problems, missingColumn(model, n, actual))
 		} else if !actual[i].Untyped && !holds(field.Column.T, actual[i].Type) {
 			problems.Add(model.Columns[n], fmt.Sprintf("column %s.%s is declared as %s, but the source has %s", model.Name, field.Name, field.Column.T, actual[i].TypeName),
 				"declare the source's type, or cast the column in a view at the source")
 		}
 	}
+}
+
+func missingColumn(model *semantic.Model, n int, actual []adapters.Column) yamlfile.Problem {
+	name, names := model.Table.Fields[n].Name, tree.Map(actual, func(c adapters.Column) string { return c.Name })
+	problem := yamlfile.Problem{
+		Position: model.Columns[n],
+		Message:  fmt.Sprintf("the table of model %q has no column %q", model.Name, name),
+		Fix:      fmt.Sprintf("use a name that it has; the nearest are %q", nearest.Names(name, names, 3)),
+	}
+	if actual[0].Untyped {
+		problem.Message += fmt.Sprintf(": its file's first row starts with %q", names[0])
+		problem.Fix = "put the header in the first row, with no title above it, or " + problem.Fix
+	}
+	return problem
 }
 
 // holds reports whether a declared type reads a source's values as they are. A numeric without a scale
@@ -147,6 +159,9 @@ func holds(declared, actual sqltype.Type) bool {
 
 func (e *Engine) checkAnchor(ctx context.Context, bundle *semantic.Bundle, anchor semantic.Anchor, problems *yamlfile.Problems) {
 	got, err := e.compute(ctx, bundle, anchor)
+	if len(*problems) > 0 && refusal.From(err).Name == refusal.SourceMismatch {
+		return // the check of its model has named the cause
+	}
 	if err != nil {
 		fix := "make its sources readable, or remove the anchor"
 		if errors.Is(err, errNoVerifier) {
