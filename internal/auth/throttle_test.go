@@ -1,6 +1,9 @@
 package auth_test
 
 import (
+	"context"
+	"encoding/json"
+	"net/http"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -23,6 +26,40 @@ func TestUnknownKeysAreFetchedAtABoundedRate(t *testing.T) {
 	admitted(t, oidc, mint(t, i, nil))
 	if allowed := 4 + int64(time.Since(began)/(5*time.Second)); i.KeyFetches() > allowed {
 		t.Errorf("the keys were fetched %d times, want at most %d", i.KeyFetches(), allowed)
+	}
+}
+
+func TestGuessesAtASecretDoNotHoldUpTheRightOne(t *testing.T) {
+	i, oidc := start(t)
+	token, asked := mint(t, i, nil), make(chan struct{}, 1000)
+	i.ServeTokens(func(w http.ResponseWriter, r *http.Request) {
+		if _, secret, _ := r.BasicAuth(); secret != "right" {
+			asked <- struct{}{}
+			http.Error(w, "no", http.StatusForbidden)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(issuer.Claims{"access_token": token})
+	})
+	services := auth.NewServices(oidc, map[string]string{"board": ""})
+	login := func(ctx context.Context, secret string) error {
+		_, err := services.Login(ctx, auth.Attempt{User: "board", Password: identity.NewSecret(secret)})
+		return err
+	}
+	began, first := time.Now(), login(t.Context(), "right")
+	flooding, stop := context.WithCancel(t.Context())
+	var flood sync.WaitGroup
+	for range cap(asked) {
+		flood.Go(func() { _ = login(flooding, "guess") })
+	}
+	for range 10 {
+		<-asked
+	}
+	second := login(t.Context(), "right")
+	stop()
+	flood.Wait()
+	if allowed := min(int(5*time.Since(began).Seconds())+1, cap(asked)/2); first != nil || second != nil || len(asked) > allowed {
+		t.Errorf("got %v and %v, with %d more guesses at the issuer", first, second, len(asked))
 	}
 }
 

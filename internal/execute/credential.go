@@ -1,14 +1,36 @@
 package execute
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sutura-proxy/sutura-proxy/adapters"
 	"github.com/sutura-proxy/sutura-proxy/internal/identity"
 	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
 )
+
+// gatherCredentials asks the brokers before admission, so that a slow issuer holds no worker, and a caller
+// who lacks one credential costs the other sources nothing.
+func (j *Job) gatherCredentials(ctx context.Context) error {
+	if j.plan.Combine == nil || !slices.ContainsFunc(j.legs, func(l leg) bool { return l.source.Mode != identity.Shared }) {
+		return nil
+	}
+	ctx, cancel := j.withDeadline(ctx)
+	defer cancel()
+	failures := make([]error, len(j.legs))
+	var asking sync.WaitGroup
+	for i, l := range j.legs {
+		asking.Go(func() {
+			failures[i] = l.failure(j.withCredential(ctx, l, func(identity.Credential) error { return nil }))
+		})
+	}
+	asking.Wait()
+	return cmp.Or(failures...)
+}
 
 // withCredential is the one way to a caller's credential for a leg.
 func (j *Job) withCredential(ctx context.Context, l leg, run func(identity.Credential) error) error {

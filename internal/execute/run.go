@@ -29,6 +29,9 @@ type runLeg func(ctx context.Context, l leg, bounds adapters.Bounds, sink rows.S
 // Run sends the answer to out, on the calling goroutine, and returns how many rows it had. After an
 // error, whatever was sent is not an answer.
 func (j *Job) Run(ctx context.Context, out Output) (int64, error) {
+	if err := j.gatherCredentials(ctx); err != nil {
+		return 0, err
+	}
 	return j.run(ctx, out, j.asCaller)
 }
 

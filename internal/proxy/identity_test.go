@@ -154,7 +154,7 @@ func (l *lab) expiry(t *testing.T) {
 const verified = ", verification: {user: password_auditor, password: correct-horse}"
 
 func (l *lab) outage(t *testing.T) {
-	r := l.serve(t, "audience: sales", "audience: sales"+verified)
+	r := l.serve(t, "audience: sales", "audience: sales"+verified, "mode: impersonation, audience: crm", sharedAuditor)
 	alice := r.as("alice", nil)
 	before := must(l.server.Log())
 	l.SetDown(true)
@@ -166,7 +166,7 @@ func (l *lab) outage(t *testing.T) {
 		t.Errorf("the source was asked:\n%s", since)
 	}
 	l.SetDown(false)
-	alice.expectOwnRows("alice")
+	alice.expect(oneSource, l.entitlement(t, "alice", oneSource))
 }
 
 func (l *lab) workers(t *testing.T) {

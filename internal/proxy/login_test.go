@@ -76,13 +76,15 @@ func (c client) expectHidden() {
 
 func (l *lab) audiences(t *testing.T) {
 	r := l.serve(t)
-	r.as("alice", provider.Claims{"groups": "sales"}).expectHidden()
 	expectAll(t, r.as("alice", provider.Claims{"groups": "finance"}).sight(), "payroll", "margin", " * ")
+	r.as("alice", provider.Claims{"groups": "sales"}).expectHidden()
 }
 
 func (l *lab) scopes(t *testing.T) {
 	r := l.serve(t, "mode: direct", "mode: direct\n  agent_scope: 'sutura:max_rows:2'")
-	r.as("alice", provider.Claims{"scope": "openid profile"}).expectOwnRows("alice")
+	whole := r.as("alice", provider.Claims{"groups": "finance", "scope": "openid profile"})
+	whole.expectOwnRows("alice")
+	expectAll(t, whole.sight(), "payroll", "margin")
 	r.as("alice", provider.Claims{"scope": "sutura:view:payroll sutura:view:orders"}).expectHidden()
 
 	narrowed := r.as("alice", provider.Claims{"groups": "finance", "scope": "sutura:metric:orders.revenue"})
