@@ -41,6 +41,9 @@ func Parse(sql string) ([]Statement, error) {
 	}
 	statements := make([]Statement, len(parsed.Stmts))
 	for i, raw := range parsed.Stmts {
+		for len(tokens) > 0 && (tokens[0].Token == pg.Token_ASCII_59 || isComment(tokens[0])) {
+			tokens = tokens[1:]
+		}
 		own := 0
 		for own < len(tokens) && (raw.StmtLen == 0 || tokens[own].Start < raw.StmtLocation+raw.StmtLen) {
 			own++
