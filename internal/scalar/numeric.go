@@ -23,6 +23,7 @@ func rounded(d *apd.Decimal, scale int) (string, error) {
 	if _, err := wide.Quantize(d, d, int32(-scale)); err != nil || d.NumDigits() > sqltype.MaxPrecision {
 		return "", refusal.Mistake(refusal.NumericValueOutOfRange, "numeric field overflow")
 	}
+	d.Negative = d.Negative && !d.IsZero()
 	return d.Text('f'), nil
 }
 

@@ -164,3 +164,11 @@ select * from generate_series(5, -5, -4) i, generate_series(timestamp '2024-01-3
 select * from generate_series(timestamptz '2024-03-09 00:00', '2024-03-12', '1 day') d
 union all select * from generate_series(timestamptz '2024-11-03 00:00', '2024-11-03 03:00', '1 hour')
 -- timezone: America/New_York
+-- case: bits
+select id, i4 & i2, i8 | 5, i2 # -1::smallint from edges
+-- case: rearranged-text
+select id, reverse(s), translate(s, 'abß' || p, 'Σx') from edges
+-- case: justified-intervals
+select id, justify_days(make_interval(0, 1, 0, i2)), justify_hours(make_interval(0, 0, 0, 1, i2)) from edges
+-- case: sample-variance
+select var_samp(i2), var_samp(f) from edges
