@@ -24,6 +24,7 @@ type Placement struct {
 	Name     string
 	Stores   []Store // the catalog's sources take them in turn
 	Together bool    // one source holds every model
+	Golden   bool    // its plans are pinned, in testdata/plans
 }
 
 var placements []Placement
@@ -37,7 +38,7 @@ func register(p Placement) Placement {
 func Placements() []Placement { return placements }
 
 // Mixed has facts in PostgreSQL, and lookups in Parquet files and in a DuckDB database.
-var Mixed = register(Placement{Name: "mixed", Stores: []Store{postgresStore, parquetStore, databaseStore}})
+var Mixed = register(Placement{Name: "mixed", Stores: []Store{postgresStore, parquetStore, databaseStore}, Golden: true})
 
 // Skips returns why one of the stores cannot pass a case, or is empty.
 func (p Placement) Skips(c Case) string {

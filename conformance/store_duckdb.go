@@ -13,7 +13,7 @@ import (
 var (
 	Parquet  = register(Placement{Name: "parquet", Stores: []Store{parquetStore}})
 	CSV      = register(Placement{Name: "csv", Stores: []Store{folderStore(tpch.CSV)}})
-	Database = register(Placement{Name: "duckdb", Stores: []Store{databaseStore}, Together: true})
+	Database = register(Placement{Name: "duckdb", Stores: []Store{databaseStore}, Together: true, Golden: true})
 )
 
 var parquetStore = folderStore(tpch.Parquet)

@@ -16,7 +16,7 @@ import (
 
 // The placements on PostgreSQL.
 var (
-	OnePostgres   = register(Placement{Name: "postgres", Stores: []Store{postgresStore}, Together: true})
+	OnePostgres   = register(Placement{Name: "postgres", Stores: []Store{postgresStore}, Together: true, Golden: true})
 	SplitPostgres = register(Placement{Name: "postgres-split", Stores: []Store{postgresStore}})
 )
 

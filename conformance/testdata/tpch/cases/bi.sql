@@ -162,3 +162,11 @@ SELECT d::date AS day, coalesce(sum(o.revenue), 0) FROM generate_series(date '19
 -- case: agent-09: aggregate above an ungrouped LIMIT
 SELECT sum(revenue) FROM (SELECT revenue FROM orders ORDER BY revenue DESC LIMIT 100) s
 -- refused: metric_used_as_value
+-- case: superset-01: time series; alias shadows the column
+SELECT DATE_TRUNC('quarter', order_date) AS order_date, segment AS segment, sum(revenue) AS "Revenue (sum)" FROM public.orders WHERE order_date >= TO_DATE('1996-01-01', 'YYYY-MM-DD') AND order_date < TO_DATE('1997-01-01', 'YYYY-MM-DD') GROUP BY DATE_TRUNC('quarter', order_date), segment ORDER BY "Revenue (sum)" DESC LIMIT 10000
+-- ordered
+-- case: superset-07: COUNT DISTINCT of a distinct-count metric, timestamp bounds
+SELECT count(DISTINCT customers) AS c FROM public.orders WHERE order_date >= TO_TIMESTAMP('1997-01-01 00:00:00.000000', 'YYYY-MM-DD HH24:MI:SS.US') AND (region IS NULL OR region IN ('ASIA', 'EUROPE')) LIMIT 50000
+-- case: quicksight-01: unrequested COUNT(*) beside the metric
+SELECT date_trunc('month', "order_date") AS "v.month", SUM("revenue") AS "v.rev", COUNT(*) AS "n" FROM "public"."orders" WHERE "order_date" >= date_trunc('day', TO_TIMESTAMP('1994-01-01 00:00:00', 'yyyy-MM-dd HH24:mi:ss')) AND "order_date" < date_trunc('day', TO_TIMESTAMP('1994-12-31 00:00:00', 'yyyy-MM-dd HH24:mi:ss')) + 1 * interval '1 DAY' GROUP BY date_trunc('month', "order_date") ORDER BY date_trunc('month', "order_date") DESC NULLS LAST LIMIT 2500
+-- ordered
