@@ -73,3 +73,12 @@ func (m *Model) Declare(column Column) {
 		m.Columns = append(m.Columns, column)
 	}
 }
+
+// DeclareAny gives a model that no expression reads the one column that a catalog requires.
+func (m *Model) DeclareAny(table *Table) {
+	for _, candidate := range table.Columns {
+		if column, err := table.Column(candidate.Name); err == nil && len(m.Columns) == 0 {
+			m.Declare(column)
+		}
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/sutura-proxy/sutura-proxy/adapters"
 	"github.com/sutura-proxy/sutura-proxy/internal/config"
 	"github.com/sutura-proxy/sutura-proxy/internal/execute"
+	"github.com/sutura-proxy/sutura-proxy/internal/identity"
 	"github.com/sutura-proxy/sutura-proxy/semantic"
 )
 
@@ -44,9 +45,17 @@ func OpenSource(configPath, name string) (*Source, error) {
 // Name is the source's name in the config.
 func (s *Source) Name() string { return s.name }
 
-// Describe lists the columns that a table really has.
-func (s *Source) Describe(ctx context.Context, table []string) ([]adapters.Column, error) {
-	return s.engine.Describe(ctx, s.name, table)
+// Describe lists the columns that a table really has, with types that fit its rows where it declares none.
+func (s *Source) Describe(ctx context.Context, table []string) (columns []adapters.Column, err error) {
+	err = s.Inspect(ctx, func(adapter adapters.Source, as identity.Verification, within adapters.Bounds) (err error) {
+		describe := adapter.Describe
+		if lister, ok := adapter.(adapters.Lister); ok {
+			describe = lister.Fit
+		}
+		columns, err = describe(ctx, as, table, within)
+		return err
+	})
+	return columns, err
 }
 
 // Inspect gives the adapter itself, for what only some adapters can tell.

@@ -19,19 +19,10 @@ const syntaxFix = "Use plain spaces (no tabs or no-break spaces), close every br
 
 // parse returns the file's one document, or nil.
 func parse(name string, data []byte, problems *Problems) *node {
-	text, _, err := transform.String(unicode.BOMOverride(encoding.UTF8Validator), string(data))
-	if err != nil {
-		problems.Add(Position{name, 1 + strings.Count(text, "\n")}, "the text is not UTF-8", "Save the file as UTF-8.")
+	documents, ok := split(name, data, problems)
+	if !ok {
 		return nil
 	}
-	// The lexer miscounts lines that end in CRLF.
-	tokens := lexer.Tokenize(strings.ReplaceAll(text, "\r\n", "\n"))
-	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
-	if err != nil {
-		*problems = append(*problems, syntaxProblem(name, err))
-		return nil
-	}
-	documents := slices.DeleteFunc(file.Docs, isBlank)
 	if len(documents) == 0 {
 		return &node{line: 1}
 	}
@@ -40,6 +31,23 @@ func parse(name string, data []byte, problems *Problems) *node {
 			"Remove the --- line above, and merge the documents.")
 	}
 	return resolve(name, documents[0].Body, problems)
+}
+
+// split returns the documents that hold something, and whether the text is YAML.
+func split(name string, data []byte, problems *Problems) ([]*ast.DocumentNode, bool) {
+	text, _, err := transform.String(unicode.BOMOverride(encoding.UTF8Validator), string(data))
+	if err != nil {
+		problems.Add(Position{name, 1 + strings.Count(text, "\n")}, "the text is not UTF-8", "Save the file as UTF-8.")
+		return nil, false
+	}
+	// The lexer miscounts lines that end in CRLF.
+	tokens := lexer.Tokenize(strings.ReplaceAll(text, "\r\n", "\n"))
+	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
+	if err != nil {
+		*problems = append(*problems, syntaxProblem(name, err))
+		return nil, false
+	}
+	return slices.DeleteFunc(file.Docs, isBlank), true
 }
 
 // syntaxProblem leaves out the error's own text, which shows the lines around it.

@@ -101,11 +101,11 @@ func (s *Served) Refuses(t *testing.T, question, name string) {
 	}
 }
 
-// Omits checks that something is listed as not carried, for a reason that has the words.
+// Omits checks that something whose name ends so is listed as not carried, for a reason that has the words.
 func (s *Served) Omits(t *testing.T, what, words string) {
 	t.Helper()
-	if !slices.ContainsFunc(s.Omitted, func(o importer.Omission) bool { return o.What == what && strings.Contains(o.Why, words) }) {
-		t.Errorf("%s is not omitted because of %q; the omissions are %q", what, words, s.Omitted)
+	if !slices.ContainsFunc(s.Omitted, func(o importer.Omission) bool { return strings.HasSuffix(o.What, what) && strings.Contains(o.Why, words) }) {
+		t.Errorf("%s is not omitted because of %q; the omissions are %.200q", what, words, s.Omitted)
 	}
 }
 

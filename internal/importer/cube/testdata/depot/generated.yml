@@ -1,0 +1,4 @@
+cubes:
+  {% for year in [2023, 2024] %}
+  - name: parcels_{{ year }}
+  {% endfor %}

@@ -1,0 +1,4 @@
+name: rides
+models:
+  rides:
+    +materialized: table
