@@ -32,7 +32,7 @@ func readCSV(path string, bind render.Bind) (storage, error) {
 	from := fmt.Sprintf("(SELECT %s FROM read_csv(%s, delim = %s, skip = %d, columns = {%s}, %s) WHERE coalesce(%s) IS NOT NULL)",
 		strings.Join(named, ", "), bind(pgvalue.Text(path)), bind(pgvalue.Text(string(h.delimiter))), h.below,
 		strings.Join(types, ", "), csvOptions, strings.Join(fields, ", "))
-	return storage{from: from, untyped: true}, nil
+	return storage{from: from, header: h.names}, nil
 }
 
 // typedCSV reads a CSV's text as the declared types, and fails on a value that does not fit.

@@ -20,30 +20,32 @@ import (
 
 // Describe implements adapters.Source. Names are as stored; DuckDB finds them whatever their case.
 func (s *Source) Describe(ctx context.Context, _ identity.Verification, table []string, within adapters.Bounds) ([]adapters.Column, error) {
-	var untyped bool
-	described, err := s.ask(ctx, within, 2, func(bind render.Bind) (string, error) {
-		stored, err := s.locate(table, bind)
-		untyped = stored.untyped
-		return "SELECT column_name, column_type FROM (DESCRIBE SELECT * FROM " + stored.from + ")", err
-	})
+	var st render.Statement
+	stored, err := s.locate(table, s.binder(&st))
+	if err != nil || stored.header != nil {
+		return tree.Map(stored.header, func(name string) adapters.Column {
+			return adapters.Column{Name: name, TypeName: "VARCHAR", Type: sqltype.Of(sqltype.Text), Untyped: true}
+		}), err
+	}
+	st.SQL = "SELECT column_name, column_type FROM (DESCRIBE SELECT * FROM " + stored.from + ")"
+	described, err := s.ask(ctx, st, 2, within)
 	return tree.Map(described, func(row []pgvalue.Value) adapters.Column {
-		return adapters.Column{Name: row[0].Text, TypeName: row[1].Text, Type: typeNamed(row[1].Text), Untyped: untyped}
+		return adapters.Column{Name: row[0].Text, TypeName: row[1].Text, Type: typeNamed(row[1].Text)}
 	}), err
 }
 
-// ask runs a statement of the adapter's own, whose columns are all text.
-func (s *Source) ask(ctx context.Context, within adapters.Bounds, width int, write func(render.Bind) (string, error)) (all [][]pgvalue.Value, err error) {
-	statement := render.Statement{Columns: slices.Repeat([]sqltype.Type{sqltype.Of(sqltype.Text)}, width)}
-	sql, err := write(func(value pgvalue.Value) string {
-		statement.Params = append(statement.Params, value)
-		return s.dialect.Param("$"+strconv.Itoa(len(statement.Params)), value.Type)
-	})
-	if err != nil {
-		return nil, err
+func (s *Source) binder(st *render.Statement) render.Bind {
+	return func(value pgvalue.Value) string {
+		st.Params = append(st.Params, value)
+		return s.dialect.Param("$"+strconv.Itoa(len(st.Params)), value.Type)
 	}
-	statement.SQL = sql
-	err = s.run(ctx, adapters.Leg{Statement: statement, Bounds: within}, func(batch arrow.RecordBatch) error {
-		all = append(all, rows.Values(statement.Columns, batch)...)
+}
+
+// ask runs a statement of the adapter's own, whose columns are all text.
+func (s *Source) ask(ctx context.Context, st render.Statement, width int, within adapters.Bounds) (all [][]pgvalue.Value, err error) {
+	st.Columns = slices.Repeat([]sqltype.Type{sqltype.Of(sqltype.Text)}, width)
+	err = s.run(ctx, adapters.Leg{Statement: st, Bounds: within}, func(batch arrow.RecordBatch) error {
+		all = append(all, rows.Values(st.Columns, batch)...)
 		return nil
 	})
 	return all, err

@@ -10,7 +10,7 @@ func (s *Source) newDialect() *render.Dialect {
 	d := render.DuckDB()
 	d.Table = func(t *tree.Table, bind render.Bind) (string, error) {
 		stored, err := s.locate(t.Name, bind)
-		if err != nil || !stored.untyped {
+		if err != nil || stored.header == nil {
 			return stored.from, err
 		}
 		return typedCSV(d, t, stored.from, bind), nil

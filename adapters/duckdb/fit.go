@@ -7,7 +7,6 @@ import (
 
 	"github.com/sutura-proxy/sutura-proxy/adapters"
 	"github.com/sutura-proxy/sutura-proxy/internal/identity"
-	"github.com/sutura-proxy/sutura-proxy/internal/pgvalue"
 	"github.com/sutura-proxy/sutura-proxy/internal/render"
 	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
 	"github.com/sutura-proxy/sutura-proxy/internal/tree"
@@ -20,16 +19,19 @@ func (s *Source) Fit(ctx context.Context, as identity.Verification, table []stri
 	if err != nil || !columns[0].Untyped {
 		return columns, err
 	}
-	fitted, err := s.ask(ctx, within, len(columns), func(bind render.Bind) (string, error) {
-		stored, err := s.locate(table, bind)
-		types := tree.Map(columns, func(c adapters.Column) string { return s.narrowest("nullif(csv." + render.Quote(c.Name) + ", '')") })
-		return "SELECT " + strings.Join(types, ", ") + " FROM " + stored.from + " AS csv", err
-	})
+	var st render.Statement
+	stored, err := s.locate(table, s.binder(&st))
 	if err != nil {
 		return nil, err
 	}
-	for i, name := range tree.Map(fitted[0], func(v pgvalue.Value) string { return v.Text }) {
-		columns[i].Type = typeNamed(name)
+	types := tree.Map(columns, func(c adapters.Column) string { return s.narrowest("nullif(csv." + render.Quote(c.Name) + ", '')") })
+	st.SQL = "SELECT " + strings.Join(types, ", ") + " FROM " + stored.from + " AS csv"
+	fitted, err := s.ask(ctx, st, len(columns), within)
+	if err != nil {
+		return nil, err
+	}
+	for i, name := range fitted[0] {
+		columns[i].Type = typeNamed(name.Text)
 	}
 	return columns, nil
 }

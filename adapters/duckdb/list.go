@@ -43,7 +43,7 @@ func (s *Source) List(ctx context.Context, _ identity.Verification, within adapt
 	if info.IsDir() {
 		return s.listFolder()
 	}
-	listed, err := s.ask(ctx, within, 1, func(render.Bind) (string, error) { return listSQL, nil })
+	listed, err := s.ask(ctx, render.Statement{SQL: listSQL}, 1, within)
 	if err != nil {
 		return nil, err
 	}

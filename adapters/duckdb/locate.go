@@ -15,8 +15,8 @@ import (
 
 // storage is where a table's rows are.
 type storage struct {
-	from    string // a FROM item
-	untyped bool   // every column is text
+	from   string   // a FROM item
+	header []string // of a CSV file, whose columns are all text
 }
 
 func (s *Source) locate(name []string, bind render.Bind) (storage, error) {

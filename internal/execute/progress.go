@@ -1,20 +1,22 @@
 package execute
 
-import "iter"
+import "sync"
 
 // Progress hears how far a step of Verify has come: first with none done, and last with all.
 type Progress func(step string, done, total int)
 
-func reporting[T any](e *Engine, step string, things []T) iter.Seq[T] {
-	report := func(done int) {
-		if e.options.Progress != nil && len(things) > 0 {
-			e.options.Progress(step, done, len(things))
-		}
+// begin returns what to call, from any goroutine, as each of the step's things is done.
+func (e *Engine) begin(step string, total int) (advance func()) {
+	if e.options.Progress == nil || total == 0 {
+		return func() {}
 	}
-	return func(yield func(T) bool) {
-		report(0)
-		for i := 0; i < len(things) && yield(things[i]); i++ {
-			report(i + 1)
-		}
+	var mu sync.Mutex
+	done := 0
+	e.options.Progress(step, done, total)
+	return func() {
+		mu.Lock()
+		defer mu.Unlock()
+		done++
+		e.options.Progress(step, done, total)
 	}
 }

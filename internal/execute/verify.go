@@ -28,27 +28,11 @@ import (
 // of each relationship, and each anchor. A source that is down, or has no verification identity, is
 // skipped unless an anchor needs it. The error is a yamlfile.Problems.
 func (e *Engine) Verify(ctx context.Context, bundle *semantic.Bundle) error {
-	var problems yamlfile.Problems
-	skipped := map[string]bool{}
-	for model := range reporting(e, "checking models", bundle.Models()) {
-		if skipped[model.Source] {
-			continue
-		}
-		switch err := e.checkModel(ctx, model, bundle.IsTarget(model), &problems); {
-		case err == nil:
-		case errors.Is(err, errNoVerifier), refusal.From(err).Name == refusal.SourceUnavailable:
-			skipped[model.Source] = true
-			e.options.Log.Warn("skipped the checks of a source's columns, types and keys", "source", model.Source, "cause", err)
-		case refusal.From(err).Name == refusal.LookupKeyNotUnique:
-			problems.Add(model.Declared, fmt.Sprintf("the key of model %q is not unique at source %q, so a relationship to it would count rows twice", model.Name, model.Source),
-				"remove the duplicate rows, or correct the model's key")
-		default:
-			problems.Add(model.Declared, fmt.Sprintf("model %q cannot be checked at source %q: %s", model.Name, model.Source, err),
-				"correct its table, or the source's identity and grants")
-		}
-	}
-	for anchor := range reporting(e, "computing anchors", bundle.Anchors()) {
+	problems := e.checkModels(ctx, bundle)
+	advance := e.begin("computing anchors", len(bundle.Anchors()))
+	for _, anchor := range bundle.Anchors() {
 		e.checkAnchor(ctx, bundle, anchor, &problems)
+		advance()
 	}
 	if err := context.Cause(ctx); err != nil {
 		return err
