@@ -17,6 +17,9 @@ type importCommand struct {
 	Dbt   dbtCommand   `cmd:"" help:"A semantic_manifest.json, or MetricFlow YAML."`
 	Cube  cubeCommand  `cmd:"" help:"A Cube data model in YAML."`
 	Ossie ossieCommand `cmd:"" help:"An Apache Ossie semantic model."`
+
+	Datahub      datahubCommand      `cmd:"" help:"A DataHub server. The token is in DATAHUB_GMS_TOKEN."`
+	Openmetadata openmetadataCommand `cmd:"" help:"An OpenMetadata server. The token is in OPENMETADATA_TOKEN."`
 }
 
 // draftFlags are those of every command that prints a catalog.

@@ -20,6 +20,7 @@ import (
 type commands struct {
 	Serve   serveCommand   `cmd:"" help:"Verify the config and the catalog, then serve until interrupted."`
 	Check   checkCommand   `cmd:"" help:"Verify the config and the catalog, and exit."`
+	Init    initCommand    `cmd:"" help:"Print a catalog drafted from a source's tables and keys."`
 	Import  importCommand  `cmd:"" help:"Print a catalog drafted from definitions that you already have."`
 	Demo    demoCommand    `cmd:"" help:"Serve generated data from three sources, and answer one question across them."`
 	Login   loginCommand   `cmd:"" help:"Sign in at the proxy's issuer, and keep the tokens for connect."`

@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -47,7 +48,7 @@ func (s *Source) Name() string { return s.name }
 
 // Describe lists the columns that a table really has, with types that fit its rows where it declares none.
 func (s *Source) Describe(ctx context.Context, table []string) (columns []adapters.Column, err error) {
-	err = s.Inspect(ctx, func(adapter adapters.Source, as identity.Verification, within adapters.Bounds) (err error) {
+	err = s.engine.Inspect(ctx, s.name, func(adapter adapters.Source, as identity.Verification, within adapters.Bounds) (err error) {
 		describe := adapter.Describe
 		if lister, ok := adapter.(adapters.Lister); ok {
 			describe = lister.Fit
@@ -58,9 +59,17 @@ func (s *Source) Describe(ctx context.Context, table []string) (columns []adapte
 	return columns, err
 }
 
-// Inspect gives the adapter itself, for what only some adapters can tell.
-func (s *Source) Inspect(ctx context.Context, inspect execute.Inspection) error {
-	return s.engine.Inspect(ctx, s.name, inspect)
+// List names the tables that the source has.
+func (s *Source) List(ctx context.Context) (tables []adapters.Table, err error) {
+	err = s.engine.Inspect(ctx, s.name, func(adapter adapters.Source, as identity.Verification, within adapters.Bounds) (err error) {
+		lister, ok := adapter.(adapters.Lister)
+		if !ok {
+			return errors.New("its adapter cannot list them")
+		}
+		tables, err = lister.List(ctx, as, within)
+		return err
+	})
+	return tables, err
 }
 
 // Verify makes the checks that a bundle must pass at boot.

@@ -2,21 +2,21 @@ package tables
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/sutura-proxy/sutura-proxy/adapters"
-	"github.com/sutura-proxy/sutura-proxy/internal/execute"
-	"github.com/sutura-proxy/sutura-proxy/internal/identity"
 	"github.com/sutura-proxy/sutura-proxy/internal/importer"
 	"github.com/sutura-proxy/sutura-proxy/internal/refusal"
 )
 
 // Listing is the provider behind `init`: it asks the source itself, and makes up a count for each table
 // and a sum for each of its quantities.
-type Listing struct {
-	Inspect func(context.Context, execute.Inspection) error
+type Listing struct{}
+
+// Lister is the source that a Listing needs.
+type Lister interface {
+	List(ctx context.Context) ([]adapters.Table, error)
 }
 
 // Capabilities implements importer.Provider.
@@ -25,10 +25,12 @@ func (Listing) Capabilities() importer.Capabilities {
 }
 
 // Read implements importer.Provider.
-func (l Listing) Read(ctx context.Context, source importer.Source) (*importer.Draft, error) {
-	listed, err := ask(ctx, l, func(lister adapters.Lister, as identity.Verification, within adapters.Bounds) ([]adapters.Table, error) {
-		return lister.List(ctx, as, within)
-	})
+func (Listing) Read(ctx context.Context, source importer.Source) (*importer.Draft, error) {
+	lister, ok := source.(Lister)
+	if !ok {
+		return nil, fmt.Errorf("source %s cannot list its tables", source.Name())
+	}
+	listed, err := lister.List(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("listing the tables of source %s: %w", source.Name(), err)
 	}
@@ -38,9 +40,7 @@ func (l Listing) Read(ctx context.Context, source importer.Source) (*importer.Dr
 	draft := &importer.Draft{}
 	var found []*Table
 	for _, table := range listed {
-		columns, err := ask(ctx, l, func(lister adapters.Lister, as identity.Verification, within adapters.Bounds) ([]adapters.Column, error) {
-			return lister.Fit(ctx, as, table.Name, within)
-		})
+		columns, err := source.Describe(ctx, table.Name)
 		switch name := strings.Join(table.Name, "."); {
 		case err == nil:
 			found = append(found, fromListing(table, columns))
@@ -52,18 +52,6 @@ func (l Listing) Read(ctx context.Context, source importer.Source) (*importer.Dr
 	}
 	Draft(draft, found)
 	return draft, nil
-}
-
-func ask[T any](ctx context.Context, l Listing, question func(adapters.Lister, identity.Verification, adapters.Bounds) (T, error)) (answer T, err error) {
-	err = l.Inspect(ctx, func(adapter adapters.Source, as identity.Verification, within adapters.Bounds) (err error) {
-		lister, ok := adapter.(adapters.Lister)
-		if !ok {
-			return errors.New("its adapter cannot list tables")
-		}
-		answer, err = question(lister, as, within)
-		return err
-	})
-	return answer, err
 }
 
 func fromListing(listed adapters.Table, columns []adapters.Column) *Table {

@@ -44,7 +44,7 @@ func TestAPostgresDatabaseAnswersWithNoEdit(t *testing.T) {
 	script, err := os.ReadFile("testdata/awkward.sql")
 	must(t, err)
 	lab := importertest.NewLab(t, string(script))
-	served := lab.Serve(t, tables.Listing{Inspect: lab.Source.Inspect})
+	served := lab.Serve(t, tables.Listing{})
 	const long = "a_name_that_takes_up_every_one_of_the_sixty_three_bytes_allowed"
 	for name, c := range map[string]struct{ question, reference string }{
 		"two keys to one table": {
@@ -110,7 +110,7 @@ func draft(t *testing.T, folder, settings string) string {
 	source, err := proxy.OpenSource(config, "it")
 	must(t, err)
 	defer source.Close()
-	catalog, err := importer.Import(t.Context(), tables.Listing{Inspect: source.Inspect}, source)
+	catalog, err := importer.Import(t.Context(), tables.Listing{}, source)
 	must(t, err)
 	return catalog.YAML
 }

@@ -6,6 +6,7 @@
 package tables
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -34,6 +35,15 @@ type Notes struct {
 
 // Term is an entry of a glossary.
 type Term struct{ Name, Definition string }
+
+// AddTerm makes a label of a term that has no definition, which can only be there to classify.
+func (n *Notes) AddTerm(name, definition string) {
+	if definition == "" {
+		n.Labels = append(n.Labels, name)
+	} else {
+		n.Terms = append(n.Terms, Term{name, definition})
+	}
+}
 
 // Metric is a number over the rows of one table.
 type Metric struct {
@@ -91,7 +101,12 @@ func (t *Table) notesOn(column string) Notes {
 	if notes, ok := t.ColumnNotes[column]; ok {
 		return notes
 	}
-	return t.ColumnNotes[strings.ToLower(column)]
+	for _, name := range slices.Sorted(maps.Keys(t.ColumnNotes)) {
+		if strings.EqualFold(name, column) {
+			return t.ColumnNotes[name]
+		}
+	}
+	return Notes{}
 }
 
 // identifies reports whether a column tells rows apart, and so neither describes nor measures them.
