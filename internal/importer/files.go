@@ -32,8 +32,9 @@ func ReadFiles[T any](files Files, draft *Draft, skip ...string) ([]T, error) {
 		if err != nil {
 			return nil, err
 		}
-		if documents, err := yamlfile.Documents[T](name, data); err != nil {
-			draft.Omit("file "+name, "%s", err)
+		documents, err := yamlfile.Documents[T](name, data)
+		if problems, failed := errors.AsType[yamlfile.Problems](err); failed {
+			draft.Omit("file "+name, "%s", problems[0])
 		} else {
 			all = append(all, documents...)
 		}
@@ -53,7 +54,7 @@ func (f Files) list(skip []string) (names []string, _ error) {
 				return fs.SkipDir
 			}
 		case entry.IsDir():
-		case extension == ".yaml" || extension == ".yml" || entry.Name() == "semantic_manifest.json":
+		case extension == ".yaml" || extension == ".yml":
 			names = append(names, filepath.Join(f.Path, name))
 		}
 		return err

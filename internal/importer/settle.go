@@ -33,6 +33,9 @@ func (d *Draft) settle(ctx context.Context, source Source) (string, error) {
 			return "", fmt.Errorf("the draft does not load: %w", err)
 		}
 	}
+	if len(d.Omitted) == 0 {
+		return "", errors.New("nothing could be carried: the input has no definition in this format")
+	}
 	return "", errors.New("nothing could be carried")
 }
 

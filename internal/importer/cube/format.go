@@ -1,6 +1,10 @@
 package cube
 
-import "github.com/sutura-proxy/sutura-proxy/internal/yamlfile"
+import (
+	"cmp"
+
+	"github.com/sutura-proxy/sutura-proxy/internal/yamlfile"
+)
 
 type document struct {
 	Cubes []*cube  `yaml:"cubes"`
@@ -13,21 +17,19 @@ type header struct {
 	Name        string `yaml:"name"`
 	Description string `yaml:"description"`
 	Public      *bool  `yaml:"public"`
+	Shown       *bool  `yaml:"shown"` // its older name
 	Rest        yamlfile.Rest
 }
 
 func (h header) name() string { return h.Name }
 
 func (h header) isPublic(unlessSaid bool) bool {
-	if h.Public == nil {
-		return unlessSaid
-	}
-	return *h.Public
+	return *cmp.Or(h.Public, h.Shown, &unlessSaid)
 }
 
 // presentation lists the keys that change no number.
 var presentation = []string{
-	"title", "meta", "format", "currency", "order", "drill_members", "granularities", "hierarchies", "folders", "shown", "visible",
+	"title", "meta", "format", "currency", "order", "drill_members", "granularities", "hierarchies", "folders",
 	"sql_alias", "data_source", "pre_aggregations", "refresh_key",
 }
 

@@ -90,6 +90,7 @@ func sameNumbers(t *testing.T, served *importertest.Served) {
 		"select metric_time, weekly_riders from metrics":                               overSpine("d", "count(distinct rider)", "ds <= d and ds > d - interval '7 days'"),
 		"select metric_time, two_months_fare from metrics":                             overSpine("d", "sum(fare)", "ds <= d and ds > d - interval '2 months'"),
 		"select date_trunc('month', metric_time), fare_to_date from metrics":           lastOfPeriod("month", overSpine("d", "sum(fare)", "ds <= d and ds >= date_trunc('month', d)")),
+		"select metric_time, at_month_start from metrics":                              overSpine("d", "sum(fare) / sum(minutes)", "ds = date_trunc('month', d)"),
 		"select metric_time, riders_five_days_ago from metrics":                        overSpine("d", "count(distinct rider)", "ds = d - interval '5 days'"),
 		"select date_trunc('month', metric_time), two_months_goal from metrics":        "select month, sum(goal) over (order by month rows 1 preceding) from marts.targets",
 		"select date_trunc('quarter', metric_time), riders_five_days_ago from metrics": overSpine("date_trunc('quarter', d)", "count(distinct rider)", "ds = d - interval '5 days'"),
@@ -112,6 +113,7 @@ func refusals(t *testing.T, served *importertest.Served) {
 		"select date_trunc('week', metric_time), weekly_riders from metrics":         "grain_not_supported",
 		"select date_trunc('quarter', metric_time), fare_to_date from metrics":       "grain_not_supported",
 		"select date_trunc('quarter', metric_time), monthly_change from metrics":     "grain_not_supported",
+		"select date_trunc('month', metric_time), at_month_start from metrics":       "grain_not_supported",
 		"select metric_time, goal from metrics":                                      "grain_not_supported",
 		"select ride__started_at, fare_so_far from metrics":                          "dimension_not_reachable",
 		"select ride__is_shared, drivers from metrics":                               "dimension_not_reachable",
@@ -126,7 +128,6 @@ func omissions(t *testing.T, served *importertest.Served) {
 	for metric, why := range map[string]string{
 		"minutes_per_ride":  "two integers",
 		"two_months_riders": "only a sum",
-		"at_month_start":    "offset_to_grain",
 		"busy_drivers":      "another metric",
 		"gold_closing":      "after its filter",
 		"closing_by_rider":  "for each rider",

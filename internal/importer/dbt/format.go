@@ -1,8 +1,10 @@
 package dbt
 
 import (
+	"cmp"
 	"strings"
 
+	"github.com/sutura-proxy/sutura-proxy/internal/importer"
 	"github.com/sutura-proxy/sutura-proxy/internal/tree"
 	"github.com/sutura-proxy/sutura-proxy/internal/yamlfile"
 )
@@ -118,6 +120,13 @@ type metric struct {
 	Rest yamlfile.Rest
 }
 
+func (m *metric) understood() error {
+	return cmp.Or(
+		importer.Understood(m.Rest, "label", "metadata", "meta", "group", "time_granularity", "default_granularity"),
+		importer.Understood(m.TypeParams.Rest, "input_measures"),
+	)
+}
+
 type typeParams struct {
 	Measure     reference     `yaml:"measure"`
 	Aggregation *ownAggregate `yaml:"metric_aggregation_params"`
@@ -161,6 +170,8 @@ type input struct {
 	OffsetToGrain grain  `yaml:"offset_to_grain"`
 	filling
 }
+
+func (in input) isOffset() bool { return textOf(in.OffsetWindow) != "" || in.OffsetToGrain != "" }
 
 type reference = yamlfile.Either[input]
 

@@ -66,8 +66,9 @@ func (b *builder) hidden(n *node, called string) *node {
 
 // setting is what the metrics above a metric ask of it.
 type setting struct {
-	filters  []string
-	overTime bool
+	filters    []string
+	overTime   bool
+	firstDayOf grain // set under an offset_to_grain
 }
 
 func (s setting) with(f filter) setting {
@@ -77,7 +78,7 @@ func (s setting) with(f filter) setting {
 
 // node returns the metric itself in the empty setting, and a hidden copy of it in any other.
 func (b *builder) node(wanted name, s setting) (*node, error) {
-	key := fmt.Sprintf("%q %q %t", wanted, s.filters, s.overTime)
+	key := fmt.Sprintf("%q %q %t %q", wanted, s.filters, s.overTime, s.firstDayOf)
 	if b.nodes[key] != nil {
 		return b.nodes[key], nil
 	}
@@ -94,6 +95,8 @@ func (b *builder) node(wanted name, s setting) (*node, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case s.firstDayOf != "":
+		b.hidden(n, fmt.Sprintf("%s_at_start_of_%s", wanted, s.firstDayOf))
 	case len(s.filters) > 0:
 		b.hidden(n, string(wanted)+"_filtered")
 	case s.overTime:
@@ -109,10 +112,7 @@ func (b *builder) build(m *metric, s setting) (*node, error) {
 	if m.Type == "conversion" {
 		return nil, importer.Unfitf("a conversion metric matches events with each other, and a catalog's metric aggregates rows")
 	}
-	if err := cmp.Or(
-		importer.Understood(m.Rest, "label", "metadata", "meta", "group", "time_granularity", "default_granularity"),
-		importer.Understood(m.TypeParams.Rest, "input_measures"),
-	); err != nil {
+	if err := m.understood(); err != nil {
 		return nil, err
 	}
 	switch m.Type {
@@ -166,14 +166,22 @@ func (b *builder) inputs(s setting, references ...reference) ([]*node, error) {
 			return nil, importer.Unfitf("one of its inputs is missing")
 		}
 		var err error
-		if textOf(in.OffsetWindow) != "" || in.OffsetToGrain != "" {
-			nodes[i], err = b.offset(in, s.with(in.Filter))
-		} else {
-			nodes[i], err = b.node(in.Name, s.with(in.Filter))
-		}
-		if err != nil {
+		if nodes[i], err = b.input(in, s.with(in.Filter)); err != nil {
 			return nil, importer.Unfitf("its input %s: %s", in.Name, err)
 		}
 	}
 	return nodes, nil
+}
+
+func (b *builder) input(in *input, s setting) (*node, error) {
+	switch window := textOf(in.OffsetWindow); {
+	case !in.isOffset():
+	case s.firstDayOf != "" || window != "" && in.OffsetToGrain != "":
+		return nil, importer.Unfitf("it has another offset under an offset_to_grain")
+	case window != "":
+		return b.offset(in.Name, window, s)
+	default:
+		s.overTime, s.firstDayOf = true, in.OffsetToGrain
+	}
+	return b.node(in.Name, s)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sutura-proxy/sutura-proxy/internal/importer"
+	"github.com/sutura-proxy/sutura-proxy/internal/importer/sqlexpr"
 )
 
 // Each kind of metric over time is carried only at the grains where MetricFlow's answer and ours are the same.
@@ -58,6 +59,9 @@ func (b *builder) cumulative(m *metric, s setting) (*node, error) {
 
 // accumulated is the measure, or the simple metric, that a cumulative metric is over.
 func (b *builder) accumulated(m *metric, s setting) (*simple, error) {
+	if s.firstDayOf != "" {
+		return nil, importer.Unfitf("it is cumulative, under an offset_to_grain")
+	}
 	s.overTime = true
 	in := inputOf(m.TypeParams.Cumulative.Metric)
 	if in == nil || inputOf(m.TypeParams.Measure) != nil {
@@ -67,10 +71,10 @@ func (b *builder) accumulated(m *metric, s setting) (*simple, error) {
 	if err != nil {
 		return nil, err
 	}
-	if base.Type != "simple" || textOf(in.OffsetWindow) != "" || in.OffsetToGrain != "" {
+	if base.Type != "simple" || in.isOffset() {
 		return nil, importer.Unfitf("its input %s is not a simple metric without an offset", in.Name)
 	}
-	if _, err := b.build(base, s); err != nil {
+	if err := base.understood(); err != nil {
 		return nil, err
 	}
 	return b.simple(base, s.with(in.Filter).with(base.Filter))
@@ -110,16 +114,30 @@ func (b *builder) rollingMonths(called string, base *simple, window span) (*node
 	return n, nil
 }
 
-func (b *builder) offset(in *input, s setting) (*node, error) {
-	if in.OffsetToGrain != "" {
-		return nil, importer.Unfitf("offset_to_grain reads the first day of a period, and an offset moves by a fixed length")
+// keepFirstDay is offset_to_grain: of the period's rows to date, only those of its first day count.
+func (s *simple) keepFirstDay(of grain) error {
+	if of == "" {
+		return nil
 	}
-	by, err := parseSpan(textOf(in.OffsetWindow))
+	if s.fact.grain() != day || rank(of) <= 0 {
+		return importer.Unfitf("only daily rows can be offset to the start of a week, month, quarter or year")
+	}
+	_, time, err := s.fact.dimension(metricTime)
+	if err != nil {
+		return err
+	}
+	start, err := startOfPeriod(time, of)
+	s.filters, s.toDate = append(s.filters, sqlexpr.Expr{SQL: time.Operand() + " = " + start.SQL}), of
+	return err
+}
+
+func (b *builder) offset(of name, window string, s setting) (*node, error) {
+	by, err := parseSpan(window)
 	if err != nil {
 		return nil, err
 	}
 	s.overTime = true
-	earlier, err := b.node(in.Name, s)
+	earlier, err := b.node(of, s)
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +146,7 @@ func (b *builder) offset(in *input, s setting) (*node, error) {
 		return nil, err
 	}
 	n := &node{Metric: importer.Metric{Expr: earlier.reference().SQL, Offset: by.String(), Grains: grains}, inputs: []*node{earlier}, fraction: earlier.fraction}
-	return b.hidden(n, fmt.Sprintf("%s_%d_%s_ago", in.Name, by.count, by.unit)), nil
+	return b.hidden(n, fmt.Sprintf("%s_%d_%s_ago", of, by.count, by.unit)), nil
 }
 
 // offsetGrains has the grains at which MetricFlow moves whole periods. At a grain above the offset's, it moves

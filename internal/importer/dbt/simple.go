@@ -16,6 +16,7 @@ type simple struct {
 	summed   *sqlexpr.Expr // what it adds up; nil if it is no sum
 	filters  []sqlexpr.Expr
 	snapshot string
+	toDate   grain // set under an offset_to_grain
 	filling
 }
 
@@ -39,6 +40,9 @@ func (b *builder) simple(m *metric, s setting) (*simple, error) {
 		return nil, err
 	}
 	if result.filters, err = result.fact.conditions(s.filters); err != nil {
+		return nil, err
+	}
+	if err := result.keepFirstDay(s.firstDayOf); err != nil {
 		return nil, err
 	}
 	arg, err := result.fact.read(measure.Expr, measure.Name)
@@ -105,6 +109,9 @@ func (s *simple) percentile(a aggregation, arg sqlexpr.Expr) error {
 func (s *simple) node() *node {
 	n := s.nodeOf(s.value)
 	n.Expr = s.filled(n.Expr)
+	if s.toDate != "" {
+		n.Cumulative, n.Grains = string(s.toDate)+" to date", []string{string(day)}
+	}
 	return n
 }
 

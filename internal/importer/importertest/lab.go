@@ -104,7 +104,9 @@ func (s *Served) Refuses(t *testing.T, question, name string) {
 // Omits checks that something whose name ends so is listed as not carried, for a reason that has the words.
 func (s *Served) Omits(t *testing.T, what, words string) {
 	t.Helper()
-	if !slices.ContainsFunc(s.Omitted, func(o importer.Omission) bool { return strings.HasSuffix(o.What, what) && strings.Contains(o.Why, words) }) {
+	if !slices.ContainsFunc(s.Omitted, func(o importer.Omission) bool {
+		return strings.HasSuffix(o.What, what) && strings.Contains(o.Why, words)
+	}) {
 		t.Errorf("%s is not omitted because of %q; the omissions are %.200q", what, words, s.Omitted)
 	}
 }

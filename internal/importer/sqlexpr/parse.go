@@ -44,7 +44,7 @@ func TableName(sql string) ([]string, error) {
 			return slices.DeleteFunc([]string{table.Catalogname, table.Schemaname, table.Relname}, func(part string) bool { return part == "" }), nil
 		}
 	}
-	return nil, importer.Unfitf("it reads a query, and a model reads a table; make the query a view at the source")
+	return nil, importer.Unfitf("it names no table; if it reads a query, make that a view at the source")
 }
 
 // namesOf gives a star as an empty name.

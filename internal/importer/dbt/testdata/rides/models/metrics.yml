@@ -36,12 +36,12 @@ metrics:
   - name: riders_five_days_ago
     type: derived
     type_params: {expr: riders, metrics: [{name: riders, offset_window: 5 days}]}
+  - {name: at_month_start, type: derived, type_params: {expr: fare_per_minute, metrics: [{name: fare_per_minute, offset_to_grain: month}]}}
   - {name: balance_change, type: derived, type_params: {expr: closing - opening, metrics: [closing, opening]}}
 
   # None of these can be carried.
   - {name: minutes_per_ride, type: derived, type_params: {expr: minutes / rides, metrics: [minutes, rides]}}
   - {name: two_months_riders, type: cumulative, type_params: {measure: riders, window: 2 months}}
-  - {name: at_month_start, type: derived, type_params: {expr: rides, metrics: [{name: rides, offset_to_grain: month}]}}
   - {name: busy_drivers, type: simple, type_params: {measure: drivers}, filter: "{{ Metric('rides', group_by=['driver']) }} > 5"}
   - {name: gold_closing, type: simple, type_params: {measure: closing}, filter: "{{ Dimension('wallet__tier') }} = 'gold'"}
   - {name: class_b_rides, type: simple, type_params: {measure: rides}, filter: "{{ Dimension('driver__class') }} = 'B'"}
