@@ -263,11 +263,12 @@ func (b *binder) subquery(link *pg.SubLink, p place) tree.Expr {
 	if b.defining != nil {
 		return b.unsupported(link.Location, "a subquery in the catalog")
 	}
-	r := b.query(link.Subselect.GetSelectStmt(), p.scope, whole)
 	if link.SubLinkType == pg.SubLinkType_EXISTS_SUBLINK {
+		r := b.query(link.Subselect.GetSelectStmt(), p.scope, existence)
 		b.settle(&r)
 		return &tree.Subquery{Kind: tree.Exists, Rel: r.rel}
 	}
+	r := b.query(link.Subselect.GetSelectStmt(), p.scope, whole)
 	q := b.finish(&r)
 	switch kind := link.SubLinkType; {
 	case link.Testexpr.GetRowExpr() != nil:

@@ -21,11 +21,12 @@ type relation struct {
 }
 
 // role says whether a query must produce rows, or may leave the grouping to the query above it.
-type role bool
+type role uint8
 
 const (
-	whole  role = true
-	nested role = false
+	nested role = iota
+	whole
+	existence // as whole, under EXISTS
 )
 
 // selection is what one SELECT collects while its expressions are bound.
@@ -97,12 +98,16 @@ func (b *binder) selecting(s *pg.SelectStmt, outer *scope, as role) relation {
 	if r.cut && (groups || distinct) {
 		b.refuseGroupingAboveCut()
 	}
-	implicit := !groups && r.rows != nil && (as == whole || distinct || needsRows)
+	implicit := !groups && r.rows != nil && (as != nested || distinct || needsRows)
 	if len(r.order) == 0 && !groups && !distinct && (!implicit || selectsAll(r.columns, inherited)) {
 		r.order = inherited
 	}
 	if implicit {
 		b.groupByTargets(sel, r, s.SortClause)
+		if as == existence || len(r.columns) == 0 {
+			// Without a key it would be a total, which has a row even where the view has none.
+			tree.Define(&sel.keys, &b.ids, tree.Bool(true))
+		}
 		r.cut = !distinct && as == nested
 	}
 	if groups || implicit {

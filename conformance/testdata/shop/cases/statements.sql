@@ -133,3 +133,90 @@ select shop from sales tablesample system (10)
 -- case: too-many-grouping-sets
 select count(*) from sales group by cube (shop, area, gift, pack, size, sku, label), cube (price, score, buyer, organic, opened, channel)
 -- refused: statement_too_complex
+-- case: a-failing-group-left-out-by-an-outer-filter
+select * from (select pack, measure(strict_price) from sales group by 1) t where pack <> 0
+-- case: a-correlated-count-of-no-rows
+select name, (select count(*) from sales where shop = name), (select sum(buyers) from sales where shop = name),
+  exists (select from sales where shop = name and gift), (select sum(revenue) from sales where shop = name having count(*) > 0)
+from (values ('Köln'), ('Paris'), (null)) v(name)
+-- case: a-correlated-join-that-repeats-no-row
+select n, (select sum(revenue) from sales join (values (1), (2)) v(p) on pack = p where size = n) from generate_series(0, 2) n
+-- case: a-correlated-top-row
+select area, (select shop from sales i where i.area = o.area group by 1 order by sum(revenue) desc limit 1), sum(revenue) from sales o group by 1
+-- case: a-cte-used-twice
+with s as (select * from sales where gift) select shop, sum(revenue) / (select sum(revenue) from s where pack = 1) from s group by 1
+-- case: natural-and-full-joins
+select * from (select shop, gift, sum(revenue) from sales where pack = 12 group by 1, 2) a
+natural full join (select shop, sum(refunded) refunded from ledger where country = 'it' group by 1) b
+-- case: a-cast-applies-to-the-value
+select shop, sum(r), sum(p) from (select shop, revenue::int r, unit_price::numeric(9, 1) p from sales) t group by 1
+-- means: select shop, sum(revenue)::int, sum(unit_price)::numeric(9, 1) from sales group by 1
+-- case: else-zero-fills-a-missing-value
+select shop, sum(case when pack = 12 and gift then unit_price else 0 end), sum(case when gift then 0 else buyers end) from sales group by 1
+-- means:
+select shop, coalesce(sum(unit_price) filter (where pack = 12 and gift), 0), sum(buyers) filter (where gift is not true) from sales group by 1
+-- case: arithmetic-on-bare-metrics
+select shop, revenue / nullif(units, 0), r2 from (select *, revenue * 2 r2 from sales) t order by shop
+-- means: select shop, sum(revenue) / nullif(sum(units), 0), sum(revenue) * 2 from sales group by 1 order by 1
+-- ordered
+-- case: a-window-over-bare-metrics
+select shop, revenue, sum(revenue) over (), rank() over (order by buyers) from sales
+-- means: select shop, sum(revenue), sum(sum(revenue)) over (), rank() over (order by sum(buyers)) from sales group by 1
+-- case: a-filter-above-an-ungrouped-limit
+select * from (select shop, revenue from sales order by revenue desc limit 3) t where revenue < 3000
+-- means: select * from (select shop, sum(revenue) revenue from sales group by 1 order by 2 desc limit 3) t where revenue < 3000
+-- case: each-arm-groups-on-its-own
+select shop, buyers from sales union all select area, buyers from sales
+-- means: select shop, sum(buyers) from sales group by 1 union all select area, sum(buyers) from sales group by 1
+-- case: a-metric-in-a-product-inside-an-aggregate
+select sum(revenue * pack) from sales
+-- refused: metric_used_as_value
+-- case: two-facts-beside-padding
+select name, measure(net), sum(refund_count), count(*) from (values ('Berlin'), ('No sales'), ('Paris')) v(name) left join ledger on shop = name group by 1
+-- means:
+select name, measure(net), sum(refund_count), count(*) filter (where fact is distinct from 'refund')
+from (values ('Berlin'), ('No sales'), ('Paris')) v(name) left join ledger on shop = name group by 1
+-- case: an-unnamed-fact-adds-no-group
+select shop, sum(refunded) from (select * from ledger) t group by 1
+-- means: select shop, sum(refunded) from ledger where fact = 'refund' group by 1
+-- case: a-fact-named-only-where-it-is-not-read
+select shop, r from (select shop, sum(revenue) r, sum(refunded) unread from ledger group by 1) t
+-- case: a-mean-of-groups
+select avg(r), avg(p), max(b), count(p) from (select sum(revenue) r, sum(unit_price) p, sum(buyers) b from sales group by shop, gift) t
+-- case: spread-of-a-dimension
+select shop, stddev(pack), var_pop(price), string_agg(distinct label, ',' order by label), sum(revenue), count(*) from sales group by rollup (1)
+-- case: a-literal-beside-a-grouping-key
+select pack + 1, 1 as one, coalesce(shop, 'none'), count(*) from sales group by pack + 1, shop having pack + 1 > 3
+-- case: exists-asks-for-source-rows
+select name, exists (select revenue from sales where shop = name), exists (select * from sales where shop = name),
+  exists (select sum(revenue) from sales where shop = name), name in (select shop from sales where gift)
+from (values ('Köln'), ('Paris'), (null)) v(name)
+-- case: a-zero-denominator-that-is-only-ordered-by
+select pack from sales group by 1 order by measure(strict_price) limit 1
+-- refused: zero_denominator
+-- case: a-zero-denominator-behind-a-case
+select pack, case when sum(units) <> 0 then measure(strict_price) end from sales group by 1
+-- case: a-division-behind-a-filter-clause
+select shop, sum(10 / pack) filter (where pack <> 0), max(case when size <> 0 then 10 / size end), count(distinct 7 / nullif(pack, 0)) from sales group by 1
+-- case: a-cast-behind-a-filter
+select count(*) from (select * from sales where channel = '') t where length(channel || pack) > 0 and (channel || pack)::int > 1
+-- case: a-constant-that-fails-in-a-dead-branch
+select count(*) from sales where case when sold_on > '2030-01-01' then sold_on > (channel || '-01-01')::date else true end
+-- case: an-empty-series-and-an-empty-leg
+select n, sum(revenue) from generate_series(1, 0) n full join sales on pack = n where shop = 'No sales' or shop is null and pack = 12 group by 1
+-- case: an-inner-order-is-kept
+select shop from (select shop, sum(revenue) r from sales group by 1 order by 2 desc) t
+-- ordered
+-- case: an-inner-order-is-kept-under-a-limit
+select upper(shop) from (select shop, sum(revenue) r from sales group by 1 order by 2 desc) t limit 2
+-- ordered
+-- case: an-ordered-union
+(select shop from sales group by 1 order by sum(revenue) limit 2) union all (select area from sales group by 1) order by 1 desc limit 4
+-- ordered
+-- case: a-limit-of-a-numeric
+select shop from sales group by 1 order by 1 limit 2.5 offset 0.4
+-- ordered
+-- case: text-of-a-computed-numeric
+select shop, sum(revenue)::text, round(sum(revenue) / 3, 2)::text, sum(units) || ' units', (sum(revenue) * 2)::text from sales group by 1
+-- case: a-sum-of-quotients
+select sum(price / 3), avg(price / 7), sum(price * price * price), sum(buyer), avg(buyer), sum(score), avg(score) from sales
