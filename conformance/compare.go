@@ -17,10 +17,11 @@ type tolerance float64
 const (
 	ofReals   tolerance = 1e-6
 	ofDoubles tolerance = 1e-12
-	// A numeric whose decimals do not end has inexactScale of them, of which 15 significant digits are certain.
-	ofInexact    tolerance = 1e-14
-	inexactScale           = 20
+	ofInexact tolerance = 1e-14 // a quotient or a root, of at least 15 digits
 )
+
+// inexactScale is how many decimals the proxy gives a numeric whose decimals do not end.
+const inexactScale = 20
 
 func toleranceOf(a Answer, column int) tolerance {
 	inexact := func(row Row) bool {

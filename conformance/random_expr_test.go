@@ -76,11 +76,12 @@ var templates = map[kind][]string{
 		"date_part('{field}', {time})"),
 	text: list("({text} || {text}) | ({text} || {int}) | lower({text}) | upper({text}) | left({text}, 1) | right({text}, -1) | substr({text}, 2, 2) | " +
 		"btrim({text}) | replace({text}, 'e', {text}) | lpad({text}, 4, '*') | split_part({text}, 'e', 1) | concat({text}, {date}, {bool}) | " +
-		"{text}::varchar | {text}::varchar(2) | {date}::text | {tz}::text | {int}::text"),
+		"{text}::varchar | {text}::varchar(2) | {date}::text | {tz}::text | {int}::text | to_char({time}, 'IYYY-IW Mon HH24') | " +
+		"regexp_replace({text}, '[a-e]', '-', 'g') | initcap({text})"),
 	boolean: list("({same} {op} {same}) | ({same} {op} {value}) | ({same} {op} {value}) | ({time} {op} {time}) | ({int} {op} {num}) | ({float} {op} {int}) | " +
 		"({same} is {not}null) | ({same} {not}in ({value}, {value}, {same})) | ({same} {not}between {value} and {same}) | ({same} = any(array[{value}, {value}])) | " +
 		"({bool} and {bool}) | ({bool} or {bool}) | ({bool} or {bool}) | (not {bool}) | ({bool} is {not}true) | ({bool} is {not}false) | " +
-		"({text} {not}like '{pattern}') | ({text} ilike '{pattern}') | starts_with({text}, {text}) | ({level} {op} {num}) | ({ratio} > 33.3337) | " +
+		"({text} {not}like '{pattern}') | ({text} ilike '{pattern}') | ({text} ~* '^[a-n]') | starts_with({text}, {text}) | ({level} {op} {num}) | ({ratio} > 33.3337) | " +
 		"(extract(year from {time}) {op} {year}) | (date_trunc('{unit}', {time}) {op} '{day}') | ({time}::date {op} '{day}') | " +
 		"({time} {op} timestamp '{day}' + interval '{span}') | (date_trunc('{calendar}', {time}) in ('{day}', '{day}'))"),
 	date: list("{time}::date | ({date} + ({int} % 50)::int) | date_trunc('{calendar}', {time})::date"),

@@ -18,19 +18,34 @@ type table struct {
 // generate writes the statement of a seed, over the Shop dataset. It means the same to the reference.
 func generate(seed uint64) Case {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
-	q := g.table(pick(g, []int{0, 0, 1, 1, 1, 2}))
-	c := Case{Name: fmt.Sprint("seed ", seed), SQL: q.sql, TimeZone: pick(g, words["zone"]), Ordered: g.chance(30)}
-	if c.Ordered {
-		c.SQL = "select * from " + g.derived(q.sql) + " order by " + g.order(q.columns)
+	depth := pick(g, []int{0, 0, 1, 1, 1, 2})
+	q := g.table(depth)
+	c := Case{Name: fmt.Sprint("seed ", seed), SQL: q.sql, TimeZone: pick(g, words["zone"])}
+	switch g.IntN(10) {
+	case 0, 1, 2:
+		c.SQL, c.Ordered = "select * from "+g.derived(q.sql)+" order by "+g.order(q.columns), true
+	case 3, 4: // without aliases, so that PostgreSQL's rules name the columns
+		c.SQL = fmt.Sprintf("select *, %s, %s from %s", g.derive(q.columns).sql, g.term(q.columns).sql, g.derived(q.sql))
+	case 5:
+		c.SQL, c.Means = g.ungrouped(depth)
 	}
 	return c
+}
+
+// ungrouped is a statement that leaves its grouping unsaid, and the same with it said.
+func (g *generator) ungrouped(depth int) (sql, means string) {
+	r := g.wrapped(salesRows, depth)
+	first, second, metric := g.term(r.dimensions).sql, pick(g, r.dimensions).sql, pick(g, r.metrics).sql
+	from := r.from + g.where(r.dimensions, nil, depth)
+	return fmt.Sprintf("select %s%s, %s, %s from %s", pick(g, []string{"", "distinct "}), first, second, metric, from),
+		fmt.Sprintf("select %s, %s, measure(%s) from %s group by 1, 2", first, second, metric, from)
 }
 
 func (g *generator) table(depth int) table {
 	if depth == 0 || g.chance(30) {
 		return g.grouped(depth)
 	}
-	shapes := []func(table, int) table{g.project, g.regroup, g.window, g.joinTables, g.setOperation, g.distinct}
+	shapes := []func(table, int) table{g.project, g.regroup, g.window, g.joinTables, g.lateral, g.setOperation, g.distinct}
 	return g.limited(pick(g, shapes)(g.table(depth-1), depth-1))
 }
 
@@ -64,7 +79,9 @@ func (g *generator) selecting(list []term, rest string) table {
 
 func (g *generator) project(in table, depth int) table {
 	list := append(g.some(in.columns, 1, 3), g.derive(in.columns))
-	if g.chance(30) {
+	if g.chance(20) {
+		list = append(list, g.correlated(in.columns, depth))
+	} else if g.chance(25) {
 		k := g.kindAmong(in.columns)
 		other := g.keyedBy(k, depth)
 		value := pick(g, other.columns)
@@ -120,6 +137,15 @@ func (g *generator) joinTables(in table, depth int) table {
 	key, other := term{g.expr(k, in.columns, 0), k}, g.keyedBy(k, depth)
 	columns := slices.Concat(in.columns, other.columns)
 	return g.selecting(g.some(columns, 2, 5), g.derived(in.sql)+" "+g.join(key, other, columns)+g.where(columns, nil, 0))
+}
+
+// lateral takes, for each row, the first few of another table's that come after it.
+func (g *generator) lateral(in table, depth int) table {
+	k := g.kindAmong(in.columns)
+	other := g.keyedBy(k, depth)
+	first := fmt.Sprintf("select * from %s where %s >= %s order by 1 limit 2", g.derived(other.sql), other.columns[0].sql, g.expr(k, in.columns, 0))
+	return g.selecting(g.some(slices.Concat(in.columns, other.columns), 2, 5),
+		g.derived(in.sql)+pick(g, list(" join |  left join"))+" lateral "+g.derived(first)+" on true")
 }
 
 func (g *generator) setOperation(in table, depth int) table {

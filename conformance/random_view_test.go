@@ -124,7 +124,9 @@ func (g *generator) keyedBy(k kind, depth int) table {
 	return g.group(r, []term{{g.expr(k, r.dimensions, g.IntN(2)), k}}, "1", depth)
 }
 
-func (g *generator) fillAs(k kind, template string) string { return g.fill(template, []term{{"", k}}, 0) }
+func (g *generator) fillAs(k kind, template string) string {
+	return g.fill(template, []term{{"", k}}, 0)
+}
 
 func (g *generator) some(options []term, least, most int) []term {
 	chosen := make([]term, least+g.IntN(most-least+1))
@@ -155,11 +157,25 @@ func (g *generator) where(columns []term, guarded []string, depth int) string {
 // subquery is a condition that reads another table.
 func (g *generator) subquery(columns []term, depth int) string {
 	k := g.kindAmong(columns)
+	if g.chance(30) {
+		return g.expr(boolean, []term{g.correlated(columns, depth)}, 1)
+	}
 	value, other := g.expr(k, columns, 0), g.keyedBy(k, depth)
 	forms := list("%[1]s {not}in (select %[2]s from %[3]s where %[2]s is not null) | %[1]s {not}in (select %[2]s from %[3]s) | " +
 		"{not}exists (select 1 from %[3]s where %[2]s {op} %[1]s) | %[1]s >= any (select %[2]s from %[3]s) | %[1]s < all (select %[2]s from %[3]s) | " +
 		"%[1]s {op} (select %[2]s from %[3]s order by 1 limit 1) | (select count(*) from %[3]s where %[2]s < %[1]s) > 1")
 	return fmt.Sprintf(g.fillAs(k, pick(g, forms)), value, other.columns[0].sql, g.derived(other.sql))
+}
+
+// correlated is a total of the source rows that match a row of the query around it.
+func (g *generator) correlated(outer []term, depth int) term {
+	r := g.wrapped(salesRows, depth)
+	key, value := pick(g, r.dimensions), g.aggregate(r)
+	for !value.reads(r.metrics) { // an aggregate of no column of its own would belong to the outer query
+		value = g.aggregate(r)
+	}
+	match := key.sql + " " + pick(g, words["op"]) + " " + g.expr(key.kind, outer, g.IntN(2))
+	return term{fmt.Sprintf("(select %s from %s where %s)", value.sql, r.from, match), value.kind}
 }
 
 // grouped is the first SELECT that groups a view's rows.
@@ -171,13 +187,19 @@ func (g *generator) grouped(depth int) table {
 
 var groupingSets = list("rollup (%s) | cube (%s) | grouping sets ((%s), (1), ()) | 1, rollup (%s) | distinct rollup (%s), rollup (1)")
 
-// keys returns up to three, and the GROUP BY that names them by their positions.
+// keys returns up to three, and the GROUP BY that names them, mostly by their positions.
 func (g *generator) keys(columns []term) (keys []term, by string) {
 	for range g.IntN(4) {
 		keys = append(keys, g.term(columns))
 	}
 	by = strings.Join([]string{"1", "2", "3"}[:len(keys)], ", ")
-	if len(keys) > 0 && g.chance(45) && independent(keys, columns) {
+	if !independent(keys, columns) || len(keys) == 0 {
+		return keys, by
+	}
+	if g.chance(30) {
+		by = strings.Join(tree.Map(keys, func(key term) string { return key.sql }), ", ")
+	}
+	if g.chance(45) {
 		by = fmt.Sprintf(pick(g, groupingSets), by)
 	}
 	return keys, by
@@ -207,7 +229,7 @@ func (g *generator) group(r sourceRows, keys []term, by string, depth int) table
 		aggregates = append(aggregates, g.aggregate(r))
 	}
 	if g.chance(20) {
-		aggregates = append(aggregates, g.derive(aggregates))
+		aggregates = append(aggregates, g.derive(slices.Concat(keys, aggregates)))
 	}
 	if strings.Contains(by, "(") && g.chance(50) {
 		aggregates = append(aggregates, term{"grouping(" + keys[len(keys)-1].sql + ", " + keys[0].sql + ")", integer})
@@ -258,7 +280,9 @@ var plainAggregates = slices.Concat(
 	terms(numeric, "sum({num}) | sum({int}::bigint) | sum(distinct {num}) | max({num})"), terms(float, "sum({float}::float8) | min({float})"),
 	terms(decimal, "avg({int}) | avg({num})"), terms(ratio, "avg({float})"), terms(level, "max({level})"),
 	terms(text, "min({text}) | max({text})"), terms(boolean, "bool_and({bool}) | bool_or({bool})"),
-	terms(date, "min({date})"), terms(wall, "max({ts})"), terms(instant, "max({tz})"))
+	terms(date, "min({date})"), terms(wall, "max({ts})"), terms(instant, "max({tz})"),
+	terms(integer, "percentile_disc(0.5) within group (order by {int})"),
+	terms(float, "percentile_cont(0.25) within group (order by {float})"))
 
 func (g *generator) plainAggregate(columns []term) term {
 	aggregate := pick(g, plainAggregates)
