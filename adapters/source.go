@@ -11,6 +11,7 @@ import (
 	"github.com/sutura-proxy/sutura-proxy/internal/render"
 	"github.com/sutura-proxy/sutura-proxy/internal/rows"
 	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
+	"github.com/sutura-proxy/sutura-proxy/legs"
 )
 
 // Source is one configured system. Opening one makes no connection, so a source that is down fails
@@ -34,6 +35,12 @@ type Source interface {
 // cells are as a session in UTC with DateStyle ISO writes them. Cells are valid only during the call.
 type Relayer interface {
 	Relay(ctx context.Context, as identity.Credential, leg Leg, formats []rows.Format, row func(cells [][]byte) error) error
+}
+
+// Estimator is a source that keeps statistics, and for which grouping can cost more than sending rows.
+// One that bills, or that sits far away, is not.
+type Estimator interface {
+	Estimate(ctx context.Context, as identity.Verification, table []string, within Bounds) (legs.Statistics, error)
 }
 
 // Capabilities is what an adapter declares about itself.

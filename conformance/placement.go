@@ -21,10 +21,11 @@ type Store struct {
 
 // Placement spreads a dataset over stores.
 type Placement struct {
-	Name     string
-	Stores   []Store // the catalog's sources take them in turn
-	Together bool    // one source holds every model
-	Golden   bool    // its plans are pinned, in testdata/plans
+	Name      string
+	Stores    []Store // the catalog's sources take them in turn
+	Together  bool    // one source holds every model
+	Golden    bool    // its plans are pinned, in testdata/plans
+	SendsKeys bool    // from each source to all
 }
 
 var placements []Placement
@@ -68,6 +69,9 @@ func (p Placement) Place(t testing.TB, d Dataset) Site {
 	for i, name := range d.Sources() {
 		own := slices.DeleteFunc(slices.Clone(models), func(m *semantic.Model) bool { return m.Source != name })
 		site.Sources[name] = p.Stores[i%len(p.Stores)].Load(t, d, data, own)
+		if p.SendsKeys {
+			site.Sources[name]["send_keys_to"] = d.Sources()
+		}
 	}
 	return site
 }

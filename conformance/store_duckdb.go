@@ -11,7 +11,7 @@ import (
 
 // The placements that need no server.
 var (
-	Parquet  = register(Placement{Name: "parquet", Stores: []Store{parquetStore}})
+	Parquet  = register(Placement{Name: "parquet", Stores: []Store{parquetStore}, SendsKeys: true})
 	CSV      = register(Placement{Name: "csv", Stores: []Store{folderStore(tpch.CSV)}})
 	Database = register(Placement{Name: "duckdb", Stores: []Store{databaseStore}, Together: true, Golden: true})
 )

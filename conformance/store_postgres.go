@@ -17,16 +17,25 @@ import (
 // The placements on PostgreSQL.
 var (
 	OnePostgres   = register(Placement{Name: "postgres", Stores: []Store{postgresStore}, Together: true, Golden: true})
-	SplitPostgres = register(Placement{Name: "postgres-split", Stores: []Store{postgresStore}})
+	SplitPostgres = register(Placement{Name: "postgres-split", Stores: []Store{postgresWith(looksLarge)}, SendsKeys: true})
 )
 
+// looksLarge gives the tables statistics under which their fact legs are not grouped.
+const looksLarge = `analyze;
+	update pg_class set reltuples = 30000 where relnamespace = 'public'::regnamespace;
+	update pg_statistic set stadistinct = -1 where starelid in (select oid from pg_class where relnamespace = 'public'::regnamespace);`
+
+var postgresStore = postgresWith("")
+
 // A dataset's postgres.sql gives the tables their keys and quirks. It runs on each source, whichever tables that has.
-var postgresStore = Store{Load: func(t testing.TB, d Dataset, data *tpch.Data, models []*semantic.Model) Settings {
-	server, database, identity := compose.Postgres(t), loadPostgres(t, data, models), sharedIdentity()
-	server.Exec(t, database, d.file("postgres.sql"))
-	identity["user"] = compose.Superuser
-	return Settings{"kind": "postgres", "url": server.URL(database), "identity": identity}
-}}
+func postgresWith(script string) Store {
+	return Store{Load: func(t testing.TB, d Dataset, data *tpch.Data, models []*semantic.Model) Settings {
+		server, database, identity := compose.Postgres(t), loadPostgres(t, data, models), sharedIdentity()
+		server.Exec(t, database, d.file("postgres.sql")+script)
+		identity["user"] = compose.Superuser
+		return Settings{"kind": "postgres", "url": server.URL(database), "identity": identity}
+	}}
+}
 
 // loadPostgres returns a new database, with the columns that the models declare.
 func loadPostgres(t testing.TB, data *tpch.Data, models []*semantic.Model) string {

@@ -62,7 +62,7 @@ func (f *factPlan) place(cond tree.Expr) {
 	}
 	f.narrowed = f.narrowed || why != "" || owner > 0
 	if why == "" {
-		f.fragments[owner].where = append(f.fragments[owner].where, cond)
+		f.fragments[owner].where, f.fragments[owner].filtered = append(f.fragments[owner].where, cond), true
 		return
 	}
 	f.after = append(f.after, cond)
@@ -111,16 +111,19 @@ func (f *factPlan) finish(weight tree.Column, weighted bool) tree.Query {
 		f.defs = append(f.defs, tree.Def{Column: weight, Expr: f.count()})
 		f.merges[weight.ID] = tree.Count
 	}
-	var rel tree.Rel = f.factLeg()
+	flows := f.sendKeys()
+	f.own().leg = len(f.plan.Legs)
+	rel := f.factLeg()
 	for i, part := range lookups {
 		join := &tree.Join{Kind: tree.LeftJoin, Left: rel, On: on[i]}
-		role := "a lookup of " + part.describe()
-		if len(part.where) > 0 {
-			join.Kind, role = tree.InnerJoin, role+", filtered"
+		if part.filtered {
+			join.Kind = tree.InnerJoin
 		}
-		join.Right = f.leg(part.root.Source, role, tree.Query{Rel: f.rows(part), Output: part.output})
+		part.leg = len(f.plan.Legs)
+		join.Right = f.leg(part.root.Source, "a lookup of "+part.describe(), tree.Query{Rel: f.rows(part), Output: part.output})
 		rel = join
 	}
+	f.connect(flows)
 	return tree.Query{Rel: tree.With(tree.Where(rel, f.after...), f.defs...), Output: columnsOf(f.defs)}
 }
 
@@ -128,32 +131,28 @@ func (f *factPlan) count() tree.Column {
 	return tree.Collect(&f.states, &f.ids, tree.Agg{Func: tree.Count})
 }
 
-func (f *factPlan) factLeg() *tree.Table {
+func (f *factPlan) factLeg() tree.Rel {
 	own := f.own()
+	if f.sendsRows() {
+		return f.ungroupedLeg(own.describe())
+	}
 	output := append(columnsOf(f.keys), tree.Map(f.states, func(s tree.AggDef) tree.Column { return s.Column })...)
 	var hasRows tree.Expr
 	if len(f.keys) == 0 {
 		// A total has a row even when there are no source rows for it to stand for.
 		hasRows = tree.Test(tree.Gt, f.count(), tree.Int(tree.BigInt.Kind, 0))
 	}
-	role := "partial states of " + own.describe()
-	if len(own.where) > 0 {
-		role += ", filtered"
-	}
 	groups := &tree.Aggregate{In: f.rows(own), Keys: f.keys, Aggs: f.states}
-	return f.leg(own.root.Source, role, tree.Query{Rel: tree.Where(groups, hasRows), Output: output})
+	return f.leg(own.root.Source, "partial states of "+own.describe(), tree.Query{Rel: tree.Where(groups, hasRows), Output: output})
 }
 
 // names lists the models' columns that e reads, for EXPLAIN.
 func (f *factPlan) names(e tree.Expr) string {
 	var names []string
 	for _, column := range tree.Reads(e) {
-		for _, model := range f.owner(column).models() {
-			for _, field := range model.Table.Fields {
-				if name := model.Name + "." + field.Name; field.Column == column && !slices.Contains(names, name) {
-					names = append(names, name)
-				}
-			}
+		model, field := f.owner(column).find(column)
+		if name := model.Name + "." + field.Name; !slices.Contains(names, name) {
+			names = append(names, name)
 		}
 	}
 	if len(names) == 0 {

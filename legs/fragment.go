@@ -10,12 +10,14 @@ import (
 
 // fragment is the models that one leg reads: those of one source that relationships connect.
 type fragment struct {
-	root    *tree.Model
-	on      tree.Expr // that joins it to the legs before it; nil for the fact's own
-	lookups []tree.Lookup
-	columns tree.ColumnSet
-	where   []tree.Expr
-	output  []tree.Column // of a lookup leg
+	root     *tree.Model
+	on       tree.Expr // that joins it to the legs before it; nil for the fact's own
+	lookups  []tree.Lookup
+	columns  tree.ColumnSet
+	where    []tree.Expr
+	filtered bool          // by the statement, so that a fact without a match here is dropped
+	leg      int           // its index in the plan, once it has one
+	output   []tree.Column // of a lookup leg
 }
 
 func (p *planner) fragments(f tree.Fact) []*fragment {
@@ -53,8 +55,21 @@ func targets(lookups []tree.Lookup) []*tree.Model {
 	return tree.Map(lookups, func(l tree.Lookup) *tree.Model { return l.To })
 }
 
+func (f *fragment) find(c tree.Column) (*tree.Model, tree.Field) {
+	for _, model := range f.models() {
+		if i := slices.Index(fieldColumns(model.Table.Fields), c); i >= 0 {
+			return model, model.Table.Fields[i]
+		}
+	}
+	return nil, tree.Field{}
+}
+
 func (f *fragment) describe() string {
-	return strings.Join(tree.Map(f.models(), func(m *tree.Model) string { return m.Name }), " + ")
+	names := strings.Join(tree.Map(f.models(), func(m *tree.Model) string { return m.Name }), " + ")
+	if f.filtered {
+		return names + ", filtered"
+	}
+	return names
 }
 
 // rows is the fragment's rows at its source.

@@ -25,9 +25,19 @@ import (
 )
 
 // Source is what the planner knows about a source.
-type Source interface {
+type Source struct {
 	// Evaluates reports whether the source computes a call exactly as PostgreSQL does.
-	Evaluates(*tree.Call) bool
+	Evaluates   func(*tree.Call) bool
+	SendsKeysTo []string
+	// Statistics is nil for a source that always groups.
+	Statistics func(*tree.Model) Statistics
+}
+
+// Conditions are all that a plan depends on, besides its statement.
+type Conditions struct {
+	Sources    map[string]Source // of all the catalog's models
+	WorkingSet int64
+	Off        Passes
 }
 
 // Passes is the set of passes that are switched off. The zero value runs them all.
@@ -40,6 +50,8 @@ const (
 	WithoutWholePushdown
 	WithoutTimeBuckets
 	WithoutFusedModels
+	WithoutSentKeys
+	WithoutUngroupedLegs
 
 	NoPasses Passes = 1<<iota - 1
 )
@@ -57,19 +69,21 @@ type Leg struct {
 	Role   string // for EXPLAIN
 	Query  tree.Query
 	Table  *tree.Table // that holds its rows in the combiner
+	Keys   []Keys
 }
 
 type planner struct {
-	sources map[string]Source
-	off     Passes
-	ids     tree.IDs
-	read    tree.ColumnSet
-	plan    Plan
+	Conditions
+	ids  tree.IDs
+	read tree.ColumnSet
+	plan Plan
+
+	ungroupedBytes float64
 }
 
-// Make plans a statement. The sources must include those of all the catalog's models.
-func Make(statement *semantic.Query, sources map[string]Source, off Passes) Plan {
-	p := &planner{sources: sources, off: off, ids: statement.IDs}
+// Make plans a statement.
+func Make(statement *semantic.Query, under Conditions) Plan {
+	p := &planner{Conditions: under, ids: statement.IDs}
 	q := statement.Tree
 	if p.runs(WithoutFilterPushdown) {
 		q.Rel = pushFilters(q.Rel, nil)
@@ -101,7 +115,7 @@ func (p *planner) split(r tree.Rel) tree.Rel {
 	return tree.Below(r, p.split)
 }
 
-func (p *planner) runs(pass Passes) bool { return p.off&pass == 0 }
+func (p *planner) runs(pass Passes) bool { return p.Off&pass == 0 }
 
 // leg adds a leg, and returns the table that stands for it in the combiner.
 func (p *planner) leg(source, role string, q tree.Query) *tree.Table {
@@ -135,7 +149,7 @@ func (p *planner) obstacle(e tree.Expr, source string) (why string) {
 				why = "the catalog keeps its value out of the source"
 			}
 		case *tree.Call:
-			if !p.sources[source].Evaluates(part) {
+			if !p.Sources[source].Evaluates(part) {
 				why = fmt.Sprintf("source %s does not compute %s exactly", source, part.Op)
 			}
 		case *tree.Subquery:

@@ -29,7 +29,12 @@ func Dialect() *render.Dialect {
 }
 
 // typeName gives a numeric no modifiers, so that a cast to it never rounds.
-func typeName(t sqltype.Type) string { return t.Kind.InternalName() }
+func typeName(t sqltype.Type) string {
+	if t.Array {
+		return t.Kind.InternalName() + "[]"
+	}
+	return t.Kind.InternalName()
+}
 
 // field reads text in the default collation: its equality is always that of the bytes, and most
 // indexes are built in it. Integers and times are not cast, which would lose their indexes.
@@ -84,10 +89,11 @@ func keyEnforced(key *tree.KeyEnforced, bind render.Bind) string {
 }
 
 var ops = render.StandardOps(map[tree.Op]render.Spelling{
-	tree.Like:     render.Template("({0} LIKE {1})"),
-	tree.Greatest: {Write: func(c render.Call) string { return extreme(c, "greatest({*})") }},
-	tree.Least:    {Write: func(c render.Call) string { return extreme(c, "least({*})") }},
-	tree.Cast:     {Write: cast, Only: castsAlike},
+	tree.Like:      render.Template("({0} LIKE {1})"),
+	tree.AmongKeys: render.Template("({1} IS NULL OR {0} = ANY ({1}))"),
+	tree.Greatest:  {Write: func(c render.Call) string { return extreme(c, "greatest({*})") }},
+	tree.Least:     {Write: func(c render.Call) string { return extreme(c, "least({*})") }},
+	tree.Cast:      {Write: cast, Only: castsAlike},
 
 	tree.Add:   arithmetic("+"),
 	tree.Sub:   arithmetic("-"),

@@ -20,6 +20,8 @@ type Source struct {
 	Login         identity.Login // in shared mode
 	Impersonation Impersonation  // in impersonation mode
 	Deadline      time.Duration  // zero for the global one
+	SendsKeysTo   []string
+	AlwaysGroups  bool
 }
 
 // Opener returns a new adapter, which its caller closes.
@@ -35,10 +37,12 @@ func (c *Config) SourceNames() []string {
 }
 
 type sourceKeys struct {
-	Kind     yamlfile.At[string]       `yaml:"kind"`
-	Deadline yamlfile.At[duration]     `yaml:"deadline"`
-	Identity yamlfile.At[identityKeys] `yaml:"identity"`
-	Rest     yamlfile.Rest
+	Kind        yamlfile.At[string]                     `yaml:"kind"`
+	Deadline    yamlfile.At[duration]                   `yaml:"deadline"`
+	Identity    yamlfile.At[identityKeys]               `yaml:"identity"`
+	SendKeysTo  yamlfile.At[yamlfile.OneOrMore[string]] `yaml:"send_keys_to"`
+	AlwaysGroup bool                                    `yaml:"always_group"`
+	Rest        yamlfile.Rest
 }
 
 func (c *checker) sources(keys yamlfile.At[yamlfile.Map[sourceKeys]], deadline time.Duration) []Source {
@@ -53,6 +57,11 @@ func (c *checker) sources(keys yamlfile.At[yamlfile.Map[sourceKeys]], deadline t
 			c.problems.Add(entry.Value.Deadline.Position, "a source's deadline can only shorten the global one",
 				fmt.Sprintf("Set it to %v or less, or raise limits.deadline.", deadline))
 		}
+		for _, name := range source.SendsKeysTo {
+			if !slices.ContainsFunc(keys.Value, func(other yamlfile.Entry[sourceKeys]) bool { return other.Name == name }) {
+				c.problems.Add(entry.Value.SendKeysTo.Position, fmt.Sprintf("there is no source %q to send keys to", name), "List only the sources of this file.")
+			}
+		}
 		sources = append(sources, source)
 	}
 	return sources
@@ -60,7 +69,7 @@ func (c *checker) sources(keys yamlfile.At[yamlfile.Map[sourceKeys]], deadline t
 
 func (c *checker) source(entry yamlfile.Entry[sourceKeys]) Source {
 	keys := entry.Value
-	source := Source{Name: entry.Name, Deadline: time.Duration(keys.Deadline.Value)}
+	source := Source{Name: entry.Name, Deadline: time.Duration(keys.Deadline.Value), SendsKeysTo: keys.SendKeysTo.Value, AlwaysGroups: keys.AlwaysGroup}
 	kind, known := kinds[oneOf(c, "kind", keys.Kind, slices.Sorted(maps.Keys(kinds))...)]
 	if !known {
 		return source

@@ -8,7 +8,6 @@ import (
 	"github.com/sutura-proxy/sutura-proxy/adapters"
 	"github.com/sutura-proxy/sutura-proxy/combine"
 	"github.com/sutura-proxy/sutura-proxy/internal/rows"
-	"github.com/sutura-proxy/sutura-proxy/internal/tree"
 )
 
 // withWorkers reserves all the workers that f needs at once, so that two statements never wait for each other.
@@ -46,8 +45,10 @@ func (j *Job) inputs(workers []*combine.Worker, meter *meter, as runLeg) []combi
 	for _, worker := range workers {
 		idle <- worker
 	}
-	return append(systemInputs(j.system), tree.Map(j.legs, func(l leg) combine.Input {
-		return combine.Input{Table: l.Table, Fill: func(ctx context.Context, sink rows.Sink) error {
+	inputs, keys := systemInputs(j.system), j.keyLists()
+	for i, l := range j.legs {
+		inputs = append(inputs, combine.Input{Table: l.Table, Fill: func(ctx context.Context, sink rows.Sink) error {
+			l := l.narrowed(ctx, keys[i])
 			bounds := adapters.Bounds{Deadline: j.Deadline()}
 			if l.needsWorker() {
 				// Whoever holds one gives it back when ctx ends, so this wait ends too.
@@ -58,7 +59,8 @@ func (j *Job) inputs(workers []*combine.Worker, meter *meter, as runLeg) []combi
 				return context.Cause(ctx)
 			}
 			defer running.Release(1)
-			return l.failure(as(ctx, l, bounds, meter.held(sink)))
-		}}
-	})...)
+			return l.failure(keys.gathering(i, meter.held(sink), func(sink rows.Sink) error { return as(ctx, l, bounds, sink) }))
+		}})
+	}
+	return inputs
 }

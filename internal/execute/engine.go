@@ -4,6 +4,7 @@ package execute
 
 import (
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/sutura-proxy/sutura-proxy/adapters"
@@ -28,6 +29,9 @@ type Source struct {
 	Mode     identity.Mode
 	Deadline time.Duration // 0 for none of its own
 
+	SendsKeysTo  []string
+	AlwaysGroups bool
+
 	Login identity.Login // of a shared source
 
 	Broker       broker.Broker          // of an impersonating source
@@ -46,16 +50,22 @@ type Options struct {
 
 // Engine runs statements. It is safe for concurrent use.
 type Engine struct {
-	options  Options
-	planning map[string]legs.Source
-	combiner *render.Dialect
+	options    Options
+	planning   legs.Conditions
+	statistics sync.Map // of legs.Statistics, by tableAt
+	combiner   *render.Dialect
 }
 
 // New returns an engine. It does not own the sources or the workers.
 func New(options Options) *Engine {
-	e := &Engine{options: options, planning: map[string]legs.Source{}, combiner: render.DuckDB()}
+	e := &Engine{options: options, combiner: render.DuckDB()}
+	e.planning = legs.Conditions{Sources: map[string]legs.Source{}, WorkingSet: options.Limits.WorkingSet, Off: options.Passes}
 	for name, source := range options.Sources {
-		e.planning[name] = source.Adapter.Capabilities().Dialect
+		known := legs.Source{Evaluates: source.Adapter.Capabilities().Dialect.Evaluates, SendsKeysTo: source.SendsKeysTo}
+		if _, ok := source.estimator(); ok {
+			known.Statistics = e.statisticsOf
+		}
+		e.planning.Sources[name] = known
 	}
 	return e
 }

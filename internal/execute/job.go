@@ -60,7 +60,7 @@ func (e *Engine) Prepare(ctx context.Context, request Request) (*Job, error) {
 		return nil, err
 	}
 	j.system = query.Inputs
-	return j, j.adopt(legs.Make(query, e.planning, e.options.Passes))
+	return j, j.adopt(legs.Make(query, e.planning))
 }
 
 func (e *Engine) newJob(caller identity.Caller) *Job {

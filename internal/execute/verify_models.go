@@ -33,6 +33,8 @@ func (e *Engine) checkModels(ctx context.Context, bundle *semantic.Bundle) yamlf
 				}
 			} else if err != nil {
 				found[i] = append(found[i], modelProblem(model, err))
+			} else {
+				e.readStatistics(ctx, &model.Model)
 			}
 			return nil
 		})

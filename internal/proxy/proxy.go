@@ -101,6 +101,7 @@ func (p *Proxy) openEngine(passes legs.Passes, supplier broker.Supplier) (*execu
 		p.onClose(adapter.Close)
 		sources[source.Name] = execute.Source{
 			Adapter: adapter, Mode: source.Mode, Deadline: source.Deadline, Login: source.Login,
+			SendsKeysTo: source.SendsKeysTo, AlwaysGroups: source.AlwaysGroups,
 			Broker: brokerOf(source.Impersonation, supplier), Verification: source.Impersonation.Verification,
 		}
 	}

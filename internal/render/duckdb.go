@@ -49,6 +49,7 @@ var duckOps = StandardOps(map[tree.Op]Spelling{
 	tree.IndexOf:       overLists("list_position({*})"),
 	tree.HasAll:        overLists("(list_has_all({*}) AND list_count({1}) = len({1}))"),
 	tree.HasAny:        overLists("list_has_any({*})"),
+	tree.AmongKeys:     overLists("({1} IS NULL OR {0} IN (SELECT unnest({1})))"),
 	tree.ArrayToString: scalar("pg_array_to_string"),
 	tree.StringToArray: scalar("pg_string_to_array"),
 	tree.ParseName:     scalar("pg_parse_ident"),

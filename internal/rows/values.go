@@ -68,3 +68,12 @@ func valueAt(t sqltype.Type, column arrow.Array, i int) pgvalue.Value {
 	// For every other kind, a Value's text is PostgreSQL's output in UTC.
 	return pgvalue.Value{Type: t, Text: string(appendText(nil, t, column, i, pgvalue.UTC))}
 }
+
+// Column is Values for one column.
+func Column(t sqltype.Type, column arrow.Array) []pgvalue.Value {
+	values := make([]pgvalue.Value, column.Len())
+	for i := range values {
+		values[i] = valueAt(t, column, i)
+	}
+	return values
+}

@@ -16,6 +16,7 @@ var (
 	IndexOf       = declare("array_position", total)
 	HasAll        = declare("@>", strict|total)
 	HasAny        = declare("&&", strict|total)
+	AmongKeys     = declare("among keys", total)             // true also for a NULL array
 	ArrayToString = declare("array_to_string", strict|total) // of an array of text, without its NULLs
 	StringToArray = declare("string_to_array", strict|total)
 	ParseName     = declare("parse_ident", strict)

@@ -1,7 +1,5 @@
 package tree
 
-import "slices"
-
 // Table reads a source's table or, in the combiner, the rows that a leg returned.
 type Table struct {
 	Name   []string // one to three parts
@@ -21,11 +19,6 @@ type Model struct {
 	Source string
 	Table  *Table
 	Key    []Field
-}
-
-// Owns reports whether c is one of the model's columns.
-func (m *Model) Owns(c Column) bool {
-	return slices.ContainsFunc(m.Table.Fields, func(f Field) bool { return f.Column.ID == c.ID })
 }
 
 // View stands for the source rows of a metric view: those of each fact, one after the other.
