@@ -32,7 +32,11 @@ func (f *factPlan) sendsRows() bool {
 	}
 	rows, groups, width := statistics(f.own().root).Rows, 1.0, float64(cellBytes*len(f.states))
 	for _, key := range f.keys {
-		if column, ok := key.Expr.(tree.Column); ok {
+		value := key.Expr
+		if cast, ok := tree.As(value, tree.Cast); ok && cast.T.Kind.IsNumber() {
+			value = cast.Args[0]
+		}
+		if column, ok := value.(tree.Column); ok {
 			model, field := f.own().find(column)
 			groups *= max(statistics(model).Distinct[field.Name], 1)
 		}

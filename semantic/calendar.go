@@ -70,22 +70,26 @@ func (t *timeUse) agree(exprs []tree.Expr, one, other tree.Expr) tree.Expr {
 	return tree.All(append(same, tree.Bool(true))...)
 }
 
-// dates lists the days on which a fact has rows that the caller can see, whatever the other filters say.
-// The flag is true where the time filter keeps one of them.
-func (t *timeUse) dates(fact *reach, filtered bool) (_ tree.Rel, day tree.Column, kept tree.Expr) {
+// rowsOf is a fact's rows that the caller can see, whatever the statement's other filters say.
+func (t *timeUse) rowsOf(fact *reach) (_ tree.Rel, time tree.Column) {
 	r := t.useView(t.rows.view, t.rows.at)
 	r.rows.facts = []rowSet{{reach: fact}}
-	time := r.rows.timeColumn()
-	groups := &tree.Aggregate{In: tree.Where(r.rel, tree.NotNull(time))}
-	if filtered {
-		groups.In = tree.Where(groups.In, t.at(t.filter, time))
+	return r.rel, r.rows.timeColumn()
+}
+
+// dates lists the days on which a fact has rows that pass a condition on time, which may be nil.
+func (t *timeUse) dates(fact *reach, cond tree.Expr) (tree.Rel, tree.Column) {
+	rows, time := t.rowsOf(fact)
+	groups := &tree.Aggregate{In: tree.Where(rows, t.at(cond, time))}
+	return groups, tree.Define(&groups.Keys, &t.ids, t.convert(time, date))
+}
+
+// shows reports whether the filter keeps a day, or one of its ends.
+func (t *timeUse) shows(day tree.Expr) tree.Expr {
+	if t.cutsDays() {
+		return tree.Test(tree.Or, t.passes(day), t.passes(t.endOf(day)))
 	}
-	day, kept = tree.Define(&groups.Keys, &t.ids, t.convert(time, date)), tree.Bool(false)
-	if t.cutsDays() && !filtered {
-		keeps := r.rows.derive(&t.ids, tree.Boolean, func(rowSet) tree.Expr { return t.passes(time) })
-		kept = tree.Collect(&groups.Aggs, &t.ids, tree.Agg{Func: tree.Max, Arg: keeps})
-	}
-	return groups, day, kept
+	return t.passes(day)
 }
 
 // periods has a row for each period that is shown.
@@ -97,20 +101,14 @@ type periods struct {
 }
 
 func (t *timeUse) periods(f rowSet) periods {
-	dates, known, kept := t.dates(f.reach, false)
-	window := &tree.Window{In: dates, Calls: []tree.WindowCall{
-		{Column: t.ids.New(date), Agg: tree.Agg{Func: tree.Min, Arg: known}},
-		{Column: t.ids.New(date), Agg: tree.Agg{Func: tree.Max, Arg: known}},
-		{Column: t.ids.New(date), Func: "lead", Args: []tree.Expr{known}, Order: []tree.SortKey{{Expr: known}}},
-	}}
-	earliest, latest, next := window.Calls[0].Column, window.Calls[1].Column, window.Calls[2].Column
-	spine, day := t.eachDay(window, either(tree.Test(tree.Eq, known, earliest), plusDays(known, -margin), known),
-		tree.Apply(tree.Coalesce, date, plusDays(next, -1), plusDays(known, margin+f.offset.longest()+f.window.longest())))
-
-	shown := tree.Def{Column: t.ids.New(tree.Boolean), Expr: t.passes(day)}
-	if t.cutsDays() {
-		shown.Expr = tree.Test(tree.Or, shown.Expr, t.passes(t.endOf(day)))
+	rows, time := t.rowsOf(f.reach)
+	bounds := &tree.Aggregate{In: rows}
+	bound := func(f tree.AggFunc) tree.Expr {
+		return t.convert(tree.Collect(&bounds.Aggs, &t.ids, tree.Agg{Func: f, Arg: time}), date)
 	}
+	earliest, latest := bound(tree.Min), bound(tree.Max)
+	spine, day := t.eachDay(bounds, plusDays(earliest, -margin), plusDays(latest, margin+f.offset.longest()+f.window.longest()))
+	shown := tree.Def{Column: t.ids.New(tree.Boolean), Expr: t.shows(day)}
 	groups := &tree.Aggregate{In: tree.With(spine, shown)}
 	for _, key := range t.keys {
 		tree.Define(&groups.Keys, &t.ids, t.at(key, day))
@@ -131,9 +129,12 @@ func (t *timeUse) periods(f rowSet) periods {
 		guards = append(guards, tree.Unless(negated(true, holds), t.refusal("%s", message)))
 	}
 	if t.time.T != date {
-		unseen := tree.All(tree.Test(tree.Eq, day, known), kept, negated(true, shown.Column))
-		refuseUnless(collect(tree.Min, tree.All(t.agree(t.keys, day, t.endOf(day)), negated(true, unseen)), nil),
-			"a metric over time cannot be grouped, or filtered at both ends, within a day")
+		refuseUnless(collect(tree.Min, t.agree(t.keys, day, t.endOf(day)), nil), "a metric over time cannot be grouped by less than a day")
+	}
+	if t.cutsDays() {
+		kept, keptDay := t.dates(f.reach, t.filter)
+		unseen := &tree.Subquery{Kind: tree.Exists, Rel: tree.Where(kept, negated(true, t.shows(keptDay)))}
+		refuseUnless(negated(true, unseen), "a metric over time cannot be filtered to the middle of a day")
 	}
 	if len(t.keys) > 0 {
 		refuseUnless(tree.All(unbroken(p.start, p.end, nil), isPeriod(p.start, p.end, f.offset)),
@@ -206,11 +207,37 @@ func (t *timeUse) calendar(f rowSet) pairs {
 		cut := tree.All(tree.Bool(!shifted), tree.Test(tree.Eq, day, p.last), negated(true, t.passes(t.endOf(day))))
 		return pairs{rel, p.first, day, cut}
 	}
-	dates, known, _ := t.dates(f.reach, !shifted)
+	among := t.filter
+	if shifted {
+		among = t.needed(f)
+	}
+	dates, known := t.dates(f.reach, among)
 	chosen := &tree.Aggregate{In: &tree.Join{Kind: tree.InnerJoin, Left: rel, Right: dates, On: tree.Test(tree.Eq, day, known)}}
 	pick := tree.Agg{Func: tree.Max, Arg: day}
 	if f.kind == firstDate {
 		pick.Func = tree.Min
 	}
 	return pairs{chosen, tree.Define(&chosen.Keys, &t.ids, p.first), tree.Collect(&chosen.Aggs, &t.ids, pick), tree.Bool(!shifted)}
+}
+// needed is a condition that every row which counts for a shown period passes, so that a source can skip
+// the others. It widens the filter's plain bounds by as far as the metric can look. It may be nil.
+func (t *timeUse) needed(f rowSet) (cond tree.Expr) {
+	back, ahead := 1+f.offset.longest()+f.window.longest()+grainLength[f.since].longest(), 1
+	if f.offset != (span{}) {
+		back, ahead = back+margin, margin
+	}
+	for _, conjunct := range tree.Conjuncts(t.filter) {
+		bound, ok := tree.As(conjunct, tree.Eq, tree.Ge, tree.Gt, tree.Le, tree.Lt)
+		if !ok || uncast(bound.Args[0]) != tree.Expr(t.time) || !bound.Args[1].Type().Kind.IsTime() || !tree.IsConstant(bound.Args[1]) {
+			continue
+		}
+		day := t.convert(bound.Args[1], date)
+		if bound.Op != tree.Le && bound.Op != tree.Lt && f.kind != allTime {
+			cond = tree.All(cond, tree.Test(tree.Ge, t.time, t.convert(plusDays(day, -back), t.time.T)))
+		}
+		if bound.Op != tree.Ge && bound.Op != tree.Gt {
+			cond = tree.All(cond, tree.Test(tree.Le, t.time, t.convert(plusDays(day, ahead+1), t.time.T)))
+		}
+	}
+	return cond
 }

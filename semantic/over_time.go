@@ -158,9 +158,14 @@ func (t *timeUse) joinCalendar(groups *tree.Aggregate, timed tree.Expr) tree.Exp
 	day := t.rows.derive(&t.ids, date, func(rowSet) tree.Expr { return t.convert(t.time, date) })
 
 	var all tree.Query
+	var bounds []tree.Expr
 	for _, f := range t.rows.facts {
 		if f.isPlain() {
 			continue
+		}
+		other := t.rows.derive(&t.ids, tree.Boolean, func(of rowSet) tree.Expr { return tree.Bool(of != f) })
+		for _, bound := range tree.Conjuncts(t.needed(f)) {
+			bounds = append(bounds, tree.Test(tree.Or, other, bound))
 		}
 		pairs := t.calendar(f)
 		own := relation{rel: pairs.rel, columns: []column{{expr: ordinal(f)}, {expr: pairs.shown}, {expr: pairs.day}, {expr: pairs.cut}}}
@@ -184,9 +189,17 @@ func (t *timeUse) joinCalendar(groups *tree.Aggregate, timed tree.Expr) tree.Exp
 		counts = tree.Test(tree.Or, negated(true, cut), tree.All(counts, passes))
 	}
 	on := tree.All(tree.Test(tree.Eq, fact, all.Output[0]), tree.Test(tree.Eq, day, all.Output[2]))
-	joined := &tree.Join{Kind: tree.LeftJoin, Left: groups.In, Right: all.Rel, On: on, Certified: true}
+	joined := &tree.Join{Kind: tree.LeftJoin, Left: t.bounded(groups.In, bounds), Right: all.Rel, On: on, Certified: true}
 	groups.In = tree.Where(joined, tree.Test(tree.Or, negated(true, tree.Test(tree.IsTrue, timed)), counts))
 	return tree.Apply(tree.Coalesce, date, shown, day)
+}
+
+// bounded filters the view below r, under any join that could pad its rows.
+func (t *timeUse) bounded(r tree.Rel, bounds []tree.Expr) tree.Rel {
+	if r == tree.Rel(t.rows.node) {
+		return tree.Where(r, bounds...)
+	}
+	return tree.Mapper{Rel: func(in tree.Rel) tree.Rel { return t.bounded(in, bounds) }}.Node(r)
 }
 
 // cutsDays reports whether the filter can keep only a part of a day.
