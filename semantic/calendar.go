@@ -233,7 +233,8 @@ func (t *timeUse) needed(f rowSet) (cond tree.Expr) {
 		}
 		day := t.convert(bound.Args[1], date)
 		if bound.Op != tree.Le && bound.Op != tree.Lt && f.kind != allTime {
-			cond = tree.All(cond, tree.Test(tree.Ge, t.time, t.convert(plusDays(day, -back), t.time.T)))
+			from := tree.Apply(tree.Greatest, date, plusDays(day, -back), dateConstant(1, time.January, 2))
+			cond = tree.All(cond, tree.Test(tree.Ge, t.time, t.convert(from, t.time.T)))
 		}
 		if bound.Op != tree.Ge && bound.Op != tree.Gt {
 			cond = tree.All(cond, tree.Test(tree.Le, t.time, t.convert(plusDays(day, ahead+1), t.time.T)))
