@@ -219,6 +219,7 @@ func (t *timeUse) calendar(f rowSet) pairs {
 	}
 	return pairs{chosen, tree.Define(&chosen.Keys, &t.ids, p.first), tree.Collect(&chosen.Aggs, &t.ids, pick), tree.Bool(!shifted)}
 }
+
 // needed is a condition that every row which counts for a shown period passes, so that a source can skip
 // the others. It widens the filter's plain bounds by as far as the metric can look. It may be nil.
 func (t *timeUse) needed(f rowSet) (cond tree.Expr) {

@@ -3,6 +3,7 @@ package semantic
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
@@ -71,9 +72,9 @@ func (b *binder) inputs(read tree.ColumnSet) []Input {
 		}
 		inputs = append(inputs, Input{
 			Table: &tree.Table{Name: use.table.Name, Fields: pick(use.table.Fields, needed)},
-			Rows: func() [][]pgvalue.Value {
+			Rows: sync.OnceValue(func() [][]pgvalue.Value {
 				return tree.Map(use.Rows(), func(row []pgvalue.Value) []pgvalue.Value { return pick(row, needed) })
-			},
+			}),
 		})
 	}
 	return inputs

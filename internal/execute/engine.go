@@ -53,6 +53,7 @@ type Engine struct {
 	options    Options
 	planning   legs.Conditions
 	statistics sync.Map // of legs.Statistics, by tableAt
+	browsing   browsing
 	combiner   *render.Dialect
 }
 

@@ -112,25 +112,16 @@ func (j *Job) relay(ctx context.Context, meter *meter, out Output) error {
 }
 
 // inWorkers collects the answer before it sends any of it, so that a slow client never holds a worker.
-func (j *Job) inWorkers(ctx context.Context, meter *meter, sink rows.Sink, as runLeg) error {
+func (j *Job) inWorkers(ctx context.Context, meter *meter, sink rows.Sink, as runLeg) (err error) {
 	var answer []arrow.RecordBatch
-	defer func() {
-		for _, batch := range answer {
-			batch.Release()
-		}
-	}()
-	collect := meter.answer(meter.held(func(batch arrow.RecordBatch) error {
-		batch.Retain()
-		answer = append(answer, batch)
-		return nil
-	}))
-	err := j.engine.withWorkers(ctx, j.workersNeeded(), func(workers []*combine.Worker) error {
-		if j.plan.Combine == nil {
-			return j.legs[0].failure(as(ctx, j.legs[0], adapters.Bounds{Deadline: j.Deadline(), Worker: workers[0]}, collect))
-		}
-		inputs := j.inputs(workers[1:], meter, as)
-		return j.combine.Refusal(workers[0].Run(ctx, combine.Job{Statement: j.combine, Inputs: inputs}, collect))
-	})
+	collect := func() ([]arrow.RecordBatch, error) { return j.collect(ctx, meter, as) }
+	if j.browses() {
+		answer, err = j.engine.browsing.answer(j.fingerprint(), collect)
+	} else {
+		answer, err = collect()
+	}
+	// A kept answer may have been collected under another caller's row cap.
+	meter.rows, sink = 0, meter.answer(sink)
 	for _, batch := range answer {
 		if err == nil {
 			err = context.Cause(ctx)
@@ -140,4 +131,20 @@ func (j *Job) inWorkers(ctx context.Context, meter *meter, sink rows.Sink, as ru
 		}
 	}
 	return err
+}
+
+func (j *Job) collect(ctx context.Context, meter *meter, as runLeg) (answer []arrow.RecordBatch, err error) {
+	keep := meter.answer(meter.held(func(batch arrow.RecordBatch) error {
+		batch.Retain()
+		answer = append(answer, batch)
+		return nil
+	}))
+	err = j.engine.withWorkers(ctx, j.workersNeeded(), func(workers []*combine.Worker) error {
+		if j.plan.Combine == nil {
+			return j.legs[0].failure(as(ctx, j.legs[0], adapters.Bounds{Deadline: j.Deadline(), Worker: workers[0]}, keep))
+		}
+		inputs := j.inputs(workers[1:], meter, as)
+		return j.combine.Refusal(workers[0].Run(ctx, combine.Job{Statement: j.combine, Inputs: inputs}, keep))
+	})
+	return answer, err
 }
