@@ -46,7 +46,7 @@ func typedCSV(d *render.Dialect, t *tree.Table, from string, bind render.Bind) s
 			return text + " AS " + render.Quote(field.Name)
 		}
 		complaint := fmt.Sprintf("%s%s.csv, in column %s, is not %s: ", misfit, t.Name[len(t.Name)-1], field.Name, declared)
-		return fmt.Sprintf("CASE WHEN %s <> '' THEN coalesce(%s, error(%s || left(%[1]s, 64))) END AS %[4]s",
+		return fmt.Sprintf("CASE WHEN %s <> '' THEN coalesce(%s, error(%s || to_json(left(%[1]s, 64))::VARCHAR)) END AS %[4]s",
 			text, exactly(d, text, declared), bind(pgvalue.Text(complaint)), render.Quote(field.Name))
 	})
 	return "(SELECT " + strings.Join(columns, ", ") + " FROM " + from + " AS csv)"

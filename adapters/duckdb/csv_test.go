@@ -90,7 +90,7 @@ func TestACSVValueFitsItsTypeOrIsAnError(t *testing.T) {
 			t.Run(typ.String()+" "+value, func(t *testing.T) {
 				write(t, folder, "t.csv", "a\n\""+value+"\"\n")
 				refused := expectRefusal(t, source, scan("t", typ), refusal.SourceMismatch)
-				if want := "t.csv, in column a, is not " + typ.String() + ": " + value; !strings.Contains(refused, want) {
+				if want := "t.csv, in column a, is not " + typ.String() + ": \"" + value; !strings.Contains(refused, want) {
 					t.Errorf("the operator reads %q, want %q", refused, want)
 				}
 			})

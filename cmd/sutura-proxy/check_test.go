@@ -32,7 +32,7 @@ func TestCheckReportsBothFilesInOneRun(t *testing.T) {
 
 func TestCheckNamesWhatIsWrongWithACSVFile(t *testing.T) {
 	for file, want := range map[string]string{
-		"id;amount\n1;1.50\n2;2,25\n":      "sales.csv, in column amount, is not numeric(9,2): 2,25",
+		"id;amount\n1;1.50\n2;2,25\n":      `sales.csv, in column amount, is not numeric(9,2): "2,25"`,
 		"Sales\n\nid,amount\n1,1.50\n":     `first row starts with "Sales"`,
 		"Sales,\nid,amount\n1,1.50\n":      "with no title above it",
 		"id,amount\n1,1.50\n2,2,25\n3,1\n": "sales.csv:3: Original Line: 2,2,25",
