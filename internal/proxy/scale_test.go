@@ -106,7 +106,7 @@ func smallQuestion(b *testing.B, folder string) {
 	}
 	stopped := make(chan error)
 	go func() { stopped <- p.Serve(b.Context()) }()
-	b.Cleanup(func() { <-stopped })
+	b.Cleanup(func() { must(0, <-stopped) })
 	conn := must(pgconn.Connect(b.Context(), fmt.Sprintf("postgres://any:bench@%s/any?sslmode=disable", p.Addr())))
 	defer func() { _ = conn.Close(b.Context()) }()
 	for b.Loop() {
