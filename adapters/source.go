@@ -11,7 +11,7 @@ import (
 	"github.com/sutura-proxy/sutura-proxy/internal/render"
 	"github.com/sutura-proxy/sutura-proxy/internal/rows"
 	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
-	"github.com/sutura-proxy/sutura-proxy/legs"
+	"github.com/sutura-proxy/sutura-proxy/internal/tree"
 )
 
 // Source is one configured system. Opening one makes no connection, so a source that is down fails
@@ -40,7 +40,7 @@ type Relayer interface {
 // Estimator is a source that keeps statistics, and for which grouping can cost more than sending rows.
 // One that bills, or that sits far away, is not.
 type Estimator interface {
-	Estimate(ctx context.Context, as identity.Verification, table []string, within Bounds) (legs.Statistics, error)
+	Estimate(ctx context.Context, as identity.Verification, table []string, within Bounds) (tree.Statistics, error)
 }
 
 // Capabilities is what an adapter declares about itself.

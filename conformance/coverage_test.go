@@ -41,10 +41,14 @@ func TestEveryRefusalHasACase(t *testing.T) {
 func TestEveryOpThatPostgresTakesIsPushedByACase(t *testing.T) {
 	dialect, pushed := postgres.Dialect(), map[tree.Op]bool{}
 	for _, d := range datasets {
-		bundle, sources := d.OnOneSource().Bundle(t), map[string]legs.Source{d.Sources()[0]: dialect}
+		source := legs.Source{Evaluates: dialect.Evaluates, SendsKeysTo: d.Sources()}
+		bundle, under := d.Bundle(t), legs.Conditions{Sources: map[string]legs.Source{}}
+		for _, name := range d.Sources() {
+			under.Sources[name] = source
+		}
 		for _, c := range casesOf(t, d) {
 			if query := bind(t, bundle, c); query != nil {
-				for _, leg := range legs.Make(query, sources, 0).Legs {
+				for _, leg := range legs.Make(query, under).Legs {
 					collectOps(leg.Query.Rel, pushed)
 				}
 			}

@@ -30,7 +30,7 @@ type Source struct {
 	Evaluates   func(*tree.Call) bool
 	SendsKeysTo []string
 	// Statistics is nil for a source that always groups.
-	Statistics func(*tree.Model) Statistics
+	Statistics func(*tree.Model) tree.Statistics
 }
 
 // Conditions are all that a plan depends on, besides its statement.

@@ -7,12 +7,6 @@ import (
 	"github.com/sutura-proxy/sutura-proxy/internal/tree"
 )
 
-// Statistics are a source's estimates for one table. The zero value knows nothing.
-type Statistics struct {
-	Rows     float64
-	Distinct map[string]float64 // by column name
-}
-
 // A row store builds a large table of groups more slowly than it sends the rows, unless each group
 // saves it many. A count is a much cheaper state than a sum.
 const (

@@ -202,6 +202,9 @@ func (b *binder) typeCast(c *pg.TypeCast, p place) tree.Expr {
 		return b.array(items, c.Location)
 	}
 	e := b.cast(b.exprOrArray(c.Arg, p), to, c.Location)
+	if digits := c.TypeName.Typmods; len(digits) > 0 && to.Kind.IsTime() && !to.Array {
+		return b.toPrecision(e, digits[0].GetAConst().GetIval().GetIval(), c.Location)
+	}
 	if length > 0 && !to.Array {
 		return tree.CastTo(tree.Apply(tree.Left, text, b.convert(e, text), tree.Int(sqltype.Int4, length)), to)
 	}
@@ -249,7 +252,7 @@ func (b *binder) typeNamed(name *pg.TypeName) (t sqltype.Type, length int64) {
 			b.unsupported(name.Location, "a numeric whose scale is not between 0 and its precision")
 		}
 		t = sqltype.Decimal(modifiers[0], modifiers[1])
-	case kind != sqltype.Timestamp && kind != sqltype.Timestamptz || modifiers[0] < 6:
+	case kind != sqltype.Timestamp && kind != sqltype.Timestamptz:
 		b.unsupported(name.Location, "this modifier of type "+kind.String())
 	}
 	t.Array = isArray || len(name.ArrayBounds) > 0

@@ -75,6 +75,7 @@ var functions = map[string][]signature{
 
 	"regexp_like":       optional(plain(tree.RegexpLike, tree.Boolean, kText, kText, kText), noFlags),
 	"regexp_count":      optional(plain(tree.RegexpCount, integer, kText, kText, kInt, kText), intOne, noFlags),
+	"regexp_match":      optional(plain(tree.RegexpMatch, textArray, kText, kText, kText), noFlags),
 	"regexp_substr":     optional(plain(tree.RegexpSubstr, text, kText, kText, kInt, kInt, kText, kInt), intOne, intOne, noFlags, intZero),
 	"regexp_replace":    regexpReplace(),
 	"similar_to_escape": optional(plain(tree.SimilarEscape, text, kText, kText), textConstant(`\`)),
@@ -251,6 +252,10 @@ func (b *binder) sessionValue(f *pg.SQLValueFunction) tree.Expr {
 		return b.now(f.Location)
 	case pg.SQLValueFunctionOp_SVFOP_LOCALTIMESTAMP:
 		return b.convert(b.now(f.Location), timestamp)
+	case pg.SQLValueFunctionOp_SVFOP_CURRENT_TIMESTAMP_N:
+		return b.toPrecision(b.now(f.Location), f.Typmod, f.Location)
+	case pg.SQLValueFunctionOp_SVFOP_LOCALTIMESTAMP_N:
+		return b.toPrecision(b.convert(b.now(f.Location), timestamp), f.Typmod, f.Location)
 	case pg.SQLValueFunctionOp_SVFOP_CURRENT_CATALOG:
 		return functions["current_database"][0].build(b, nil, f.Location)
 	case pg.SQLValueFunctionOp_SVFOP_CURRENT_SCHEMA:

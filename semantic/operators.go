@@ -194,15 +194,18 @@ func (b *binder) rowComparison(e *pg.A_Expr, p place) tree.Expr {
 	}
 	left := b.exprs(e.Lexpr.GetRowExpr().Args, p)
 	return negated(name == "<>", anyOf(tree.Map(rows, func(row *pg.Node) tree.Expr {
-		right := b.exprs(row.GetRowExpr().GetArgs(), p)
-		if len(right) != len(left) || len(left) == 0 {
-			return b.mistake(e.Location, refusal.SyntaxError, "unequal number of entries in row expressions")
-		}
-		for i := range right {
-			right[i] = b.compare(tree.Eq, left[i], right[i], e.Location)
-		}
-		return tree.All(right...)
+		return b.rowsEqual(left, b.exprs(row.GetRowExpr().GetArgs(), p), e.Location)
 	})))
+}
+
+func (b *binder) rowsEqual(left, right []tree.Expr, at int32) (all tree.Expr) {
+	if len(right) != len(left) || len(left) == 0 {
+		return b.mistake(at, refusal.SyntaxError, "unequal number of entries in row expressions")
+	}
+	for i := range left {
+		all = tree.All(all, b.compare(tree.Eq, left[i], right[i], at))
+	}
+	return all
 }
 
 // operators holds those that are neither comparisons nor arithmetic on numbers.

@@ -113,3 +113,15 @@ func (b *binder) firstOfEach(r relation, on []tree.Expr) relation {
 	r.rel = tree.Where(&tree.Window{In: r.rel, Calls: []tree.WindowCall{rank}}, tree.Test(tree.Eq, rank.Column, tree.Int(sqltype.Int8, 1)))
 	return r
 }
+
+// withTies keeps, in place of r's limit, every row that ranks within it.
+func (b *binder) withTies(r relation) relation {
+	order := tree.Map(r.order, func(k tree.SortKey) tree.SortKey { k.Expr = b.typed(k.Expr); return k })
+	rank, last := tree.WindowCall{Column: b.ids.New(tree.BigInt), Func: "rank", Order: order}, r.limit
+	if r.offset != nil {
+		last = tree.Apply(tree.Add, tree.BigInt, r.limit, r.offset)
+	}
+	within := tree.All(tree.Test(tree.Le, rank.Column, last), tree.Test(tree.Gt, r.limit, tree.Int(sqltype.Int8, 0)))
+	r.rel, r.limit = tree.Where(&tree.Window{In: r.rel, Calls: []tree.WindowCall{rank}}, within), nil
+	return r
+}

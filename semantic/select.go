@@ -65,11 +65,11 @@ func (b *binder) query(s *pg.SelectStmt, outer *scope, as role) relation {
 	default:
 		r = b.selecting(s, outer, as)
 	}
-	if s.LimitOption == pg.LimitOption_LIMIT_OPTION_WITH_TIES {
-		b.unsupported(locationOf(s.LimitCount), "WITH TIES")
-	}
 	r.limit = b.rowCount(s.LimitCount, "LIMIT", refusal.InvalidRowCountInLimit)
 	r.offset = b.rowCount(s.LimitOffset, "OFFSET", refusal.InvalidRowCountInOffset)
+	if s.LimitOption == pg.LimitOption_LIMIT_OPTION_WITH_TIES && r.limit != nil {
+		return b.withTies(r)
+	}
 	return r
 }
 

@@ -272,3 +272,21 @@ func fromEpoch(_ *binder, args []tree.Expr, _ int32) tree.Expr {
 	seconds := tree.Apply(tree.Mul, interval, tree.Literal(pgvalue.Interval(0, 0, 1e6)), args[0])
 	return toInstant(tree.Apply(tree.Add, timestamp, tree.Literal(pgvalue.Timestamp(sqltype.Timestamp, 0)), seconds), pgvalue.UTC)
 }
+
+// toPrecision rounds a timestamp to so many decimals. PostgreSQL takes halves away from the year 2000.
+func (b *binder) toPrecision(e tree.Expr, digits int32, at int32) tree.Expr {
+	unit, half := tree.Second, int64(500_000)
+	switch {
+	case digits >= 6 || b.err != nil:
+		return e
+	case e.Type() == timestamptz:
+		return toInstant(b.toPrecision(toLocal(e, pgvalue.UTC), digits, at), pgvalue.UTC)
+	case digits == 3:
+		unit, half = tree.Millisecond, 500
+	case digits != 0:
+		return b.unsupported(at, "a timestamp's precision other than 0, 3 or 6")
+	}
+	early := tree.Test(tree.Lt, e, tree.CastTo(dateConstant(2000, 1, 1), timestamp))
+	nudge := either(early, tree.Literal(pgvalue.Interval(0, 0, half-1)), tree.Literal(pgvalue.Interval(0, 0, half)))
+	return truncate(unit, tree.Apply(tree.Add, timestamp, e, nudge))
+}

@@ -10,7 +10,7 @@ import (
 	"github.com/sutura-proxy/sutura-proxy/internal/render"
 	"github.com/sutura-proxy/sutura-proxy/internal/rows"
 	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
-	"github.com/sutura-proxy/sutura-proxy/legs"
+	"github.com/sutura-proxy/sutura-proxy/internal/tree"
 )
 
 // In pg_stats, a negative count of distinct values is a share of the rows.
@@ -21,10 +21,10 @@ join pg_catalog.pg_stats s on s.schemaname = n.nspname and s.tablename = r.relna
 where r.oid = pg_catalog.to_regclass($1) and (r.relkind = 'p' or not r.relhassubclass)`
 
 // Estimate implements adapters.Estimator.
-func (s *Source) Estimate(ctx context.Context, as identity.Verification, table []string, within adapters.Bounds) (legs.Statistics, error) {
+func (s *Source) Estimate(ctx context.Context, as identity.Verification, table []string, within adapters.Bounds) (tree.Statistics, error) {
 	text := sqltype.Of(sqltype.Text)
 	statement := render.Statement{SQL: estimateSQL, Params: []pgvalue.Value{pgvalue.Text(render.QuoteAll(table))}, Columns: []sqltype.Type{text, text, text}}
-	statistics := legs.Statistics{Distinct: map[string]float64{}}
+	statistics := tree.Statistics{Distinct: map[string]float64{}}
 	err := s.ask(ctx, verifier(as), within.Deadline, query{statement, []rows.Format{rows.Text}, func(cells [][]byte) (err error) {
 		if statistics.Rows, err = strconv.ParseFloat(string(cells[1]), 64); err == nil {
 			statistics.Distinct[string(cells[0])], err = strconv.ParseFloat(string(cells[2]), 64)

@@ -52,7 +52,7 @@ type Options struct {
 type Engine struct {
 	options    Options
 	planning   legs.Conditions
-	statistics sync.Map // of legs.Statistics, by tableAt
+	statistics sync.Map // of tree.Statistics, by tableAt
 	browsing   browsing
 	combiner   *render.Dialect
 }

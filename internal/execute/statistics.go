@@ -7,7 +7,6 @@ import (
 	"github.com/sutura-proxy/sutura-proxy/internal/identity"
 	"github.com/sutura-proxy/sutura-proxy/internal/render"
 	"github.com/sutura-proxy/sutura-proxy/internal/tree"
-	"github.com/sutura-proxy/sutura-proxy/legs"
 )
 
 type tableAt struct{ source, table string }
@@ -36,8 +35,8 @@ func (e *Engine) readStatistics(ctx context.Context, m *tree.Model) {
 	}
 }
 
-func (e *Engine) statisticsOf(m *tree.Model) legs.Statistics {
+func (e *Engine) statisticsOf(m *tree.Model) tree.Statistics {
 	stored, _ := e.statistics.Load(tableOf(m))
-	statistics, _ := stored.(legs.Statistics)
+	statistics, _ := stored.(tree.Statistics)
 	return statistics
 }

@@ -98,6 +98,7 @@ var duckOps = StandardOps(map[tree.Op]Spelling{
 	tree.ToTimestamp:   {Write: func(c Call) string { return c.scalar("pg_to_timestamp", c.Zone.Name()) }},
 	tree.RegexpLike:    inGo,
 	tree.RegexpCount:   inGo,
+	tree.RegexpMatch:   inGo,
 	tree.RegexpSubstr:  inGo,
 	tree.RegexpReplace: inGo,
 	tree.RegexpPart:    inGo,

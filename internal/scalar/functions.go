@@ -31,6 +31,7 @@ var Functions = []Function{
 	{"pg_to_timestamp", 3, toTimestamp},
 	{"pg_regexp_like", 3, regexpLike},
 	{"pg_regexp_count", 4, regexpCount},
+	{"pg_regexp_match", 3, regexpMatch},
 	{"pg_regexp_substr", 6, regexpSubstr},
 	{"pg_regexp_replace", 6, regexpReplace},
 	{"pg_regexp_part", 2, regexpPart},

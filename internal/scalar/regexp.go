@@ -86,9 +86,9 @@ func (s *search) group(start, nth, group int) (string, error) {
 	return "", ErrNull
 }
 
-// RegexpGroups is regexp_match: the groups of the first match, or the match itself if the pattern has
+// regexpGroups gives the groups of the first match, or the match itself if the pattern has
 // none. It is nil if nothing matches.
-func RegexpGroups(text, pattern, flags string) (groups []pgvalue.Value, err error) {
+func regexpGroups(text, pattern, flags string) (groups []pgvalue.Value, err error) {
 	s := newSearch(text, pattern, flags)
 	for _, match := range s.matches(1) {
 		spans := s.pattern.Groups(text, match)
@@ -102,6 +102,14 @@ func RegexpGroups(text, pattern, flags string) (groups []pgvalue.Value, err erro
 		break
 	}
 	return groups, s.err
+}
+
+func regexpMatch(args []string) (string, error) {
+	groups, err := regexpGroups(args[0], args[1], args[2])
+	if err == nil && groups == nil {
+		err = ErrNull
+	}
+	return pgvalue.Array(textType, groups).Text, err
 }
 
 // regexpLike takes a text, a pattern and flags.

@@ -81,7 +81,7 @@ func (a Agg) Input() Expr {
 // Collect returns the column of aggs that computes agg, adding one if there is none.
 func Collect(aggs *[]AggDef, ids *IDs, agg Agg) Column {
 	for _, known := range *aggs {
-		if known.Agg.Equal(agg) {
+		if known.Equal(agg) {
 			return known.Column
 		}
 	}

@@ -11,6 +11,7 @@ var (
 var (
 	RegexpLike    = declare("regexp_like", strict)
 	RegexpCount   = declare("regexp_count", strict)
+	RegexpMatch   = declare("regexp_match", strict)
 	RegexpSubstr  = declare("regexp_substr", strict)
 	RegexpReplace = declare("regexp_replace", strict)
 	RegexpPart    = declare("regexp_part", strict) // substring(text FROM pattern)

@@ -21,6 +21,12 @@ type Model struct {
 	Key    []Field
 }
 
+// Statistics are a source's estimates for one table. The zero value knows nothing.
+type Statistics struct {
+	Rows     float64
+	Distinct map[string]float64 // by column name
+}
+
 // View stands for the source rows of a metric view: those of each fact, one after the other.
 // It is always below an Aggregate, with only Filter, Extend and Join between the two.
 type View struct {

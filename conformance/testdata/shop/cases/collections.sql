@@ -65,3 +65,14 @@ select * from sutura_internal.keywords
 -- case: set-config-that-might-not-run
 select set_config('TimeZone', 'Asia/Tokyo', false) where false
 -- refused: sql_not_supported
+-- case: with-ties
+select tier, shop from sales group by 1, 2 order by 1 fetch first 4 rows with ties
+-- case: with-ties-in-a-subquery
+select sum(r) from (select tier, shop, sum(revenue) as r from sales group by 1, 2 order by tier desc nulls last fetch first 2 rows with ties) t
+-- case: a-row-in-a-subquery
+select area, gift, (area, gift) in (select area, gift from sales where pack = 12 group by 1, 2), sum(revenue) from sales
+where (shop, organic) not in (select 'Berlin', true) group by 1, 2
+-- case: timestamp-precision
+select id, ts::timestamp(0), tz::timestamptz(3), d::timestamp(0), (ts + interval '0.0005 s')::timestamp(3), current_timestamp(0) > tz, localtimestamp(3) > ts from edges
+-- case: regexp-match
+select id, regexp_match(s, '(A)(x)?(.)', 'i'), (regexp_match(s, 'b.'))[1] from edges
