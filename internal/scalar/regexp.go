@@ -86,9 +86,9 @@ func (s *search) group(start, nth, group int) (string, error) {
 	return "", ErrNull
 }
 
-// regexpGroups gives the groups of the first match, or the match itself if the pattern has
+// RegexpGroups gives the groups of the first match, or the match itself if the pattern has
 // none. It is nil if nothing matches.
-func regexpGroups(text, pattern, flags string) (groups []pgvalue.Value, err error) {
+func RegexpGroups(text, pattern, flags string) (groups []pgvalue.Value, err error) {
 	s := newSearch(text, pattern, flags)
 	for _, match := range s.matches(1) {
 		spans := s.pattern.Groups(text, match)
@@ -105,7 +105,7 @@ func regexpGroups(text, pattern, flags string) (groups []pgvalue.Value, err erro
 }
 
 func regexpMatch(args []string) (string, error) {
-	groups, err := regexpGroups(args[0], args[1], args[2])
+	groups, err := RegexpGroups(args[0], args[1], args[2])
 	if err == nil && groups == nil {
 		err = ErrNull
 	}

@@ -31,7 +31,7 @@ func drawRegexp(r *rapid.T, depth int) (pattern string) {
 func TestMatchesAndGroupsArePostgreSQLs(t *testing.T) {
 	check(t, func(r *rapid.T, o *oracle) {
 		text, pattern, flags := join(r, 8, subjects), drawRegexp(r, 2), pick(r, "¦i¦n¦p¦w")
-		groups, err := scalar.regexpGroups(text, pattern, flags)
+		groups, err := scalar.RegexpGroups(text, pattern, flags)
 		if err == nil && groups == nil {
 			err = scalar.ErrNull
 		}
