@@ -30,7 +30,7 @@ func TestTheWorkingSet(t *testing.T) {
 	t.Parallel()
 	d := tiny
 	d.Data += "insert into shop select n, repeat('wide', 2500) || n from range(10, 2510) t(n)"
-	each(t, []Placement{SplitPostgres, Parquet}, func(p Placement) string { return p.Name }, func(t *testing.T, p Placement) {
+	each(t, []Placement{plainSplit, Parquet}, func(p Placement) string { return p.Name }, func(t *testing.T, p Placement) {
 		client := p.Place(t, d).Serve(t, Options{Config: limits(Settings{"working_set": "20MiB"})}).Connect(t)
 		expectRefusal(t, client, "select shop, revenue from sales", refusal.WorkingSetExceeded)
 		expectRefusal(t, client, "select count(distinct md5(n::text)) from generate_series(1, 2000000) n", refusal.WorkingSetExceeded)
@@ -99,4 +99,18 @@ func TestLegsRunAtOnce(t *testing.T) {
 	// Each leg waits for the other to have started. The locks outlast the legs, so that the faster one still counts.
 	client := watchLegs(t, 2, "perform pg_advisory_lock_shared(1); while (select running < 2 from legs) loop perform pg_sleep(0.01); end loop; return true")
 	expectRow(t, client, eastRevenue, `["3.50"]`)
+}
+
+// PostgreSQL answers these. The proxy's numerics are finite and have 38 digits, so it must fail, and alike everywhere.
+func TestNumbersThatNoNumericHoldsAreOutOfRange(t *testing.T) {
+	t.Parallel()
+	eachPlacement(t, func(t *testing.T, p Placement) {
+		client := p.Place(t, Shop).Serve(t, Options{}).Connect(t)
+		for _, number := range []string{"extract(year from far)", "extract(epoch from far)", "odd::numeric", "i8 / 3.0", "1e38 + i2"} {
+			c := Case{SQL: "select " + number + " from edges", Refused: string(refusal.NumericValueOutOfRange)}
+			if err := c.Check(client.Ask(t, Simple, c), Answer{}); err != nil {
+				t.Errorf("%s: %v", number, err)
+			}
+		}
+	})
 }

@@ -102,9 +102,13 @@ var pushdowns = []struct {
 		[]string{`a lookup of shop\n`, `Pulled: a filter on shop.name, because it may keep facts that have no match`}},
 }
 
+// plainSplit is SplitPostgres without the statistics and the sent keys that give its legs other shapes.
+var plainSplit = Placement{Name: "postgres-split-plain", Stores: OnePostgres.Stores}
+
 func TestExplainShowsPushdown(t *testing.T) {
 	t.Parallel()
-	eachPlacement(t, func(t *testing.T, p Placement) {
+	plain := slices.DeleteFunc(slices.Clone(Placements()), func(p Placement) bool { return p.SendsKeys })
+	each(t, append(plain, plainSplit), func(p Placement) string { return p.Name }, func(t *testing.T, p Placement) {
 		client := p.Place(t, Shop).Serve(t, Options{}).Connect(t)
 		for _, c := range pushdowns {
 			if c.together != p.Together {
