@@ -229,7 +229,8 @@ func shift(c render.Call) string {
 // extract prefers date_part, which is several times faster, wherever a float holds the field exactly.
 func extract(c render.Call) string {
 	if c.Unit == tree.Epoch {
-		return c.Fill("(extract(epoch FROM {0}) * 1000000)::int8")
+		// By way of a bounded numeric, infinity is out of range. Cast at once, it is a feature that PostgreSQL lacks.
+		return c.Fill("(extract(epoch FROM {0}) * 1000000)::numeric(19,0)::int8")
 	}
 	return c.Fill("date_part('{unit}', {0})::int8")
 }
