@@ -2,7 +2,7 @@ GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT ?= bin/golangci-lint
 TEST_FLAGS ?= -timeout 15m
 
-.PHONY: build demo demo-identity test test-all lint
+.PHONY: bench build demo demo-identity test test-all lint
 
 build:
 	go build -o bin/sutura-proxy ./cmd/sutura-proxy
@@ -19,6 +19,10 @@ test:
 
 test-all:
 	SUTURA_TEST_ALL=1 $(MAKE) test TEST_FLAGS='-race -timeout 60m'
+
+# For example: make bench BENCH_FLAGS='-keep -parts federated -peers fdw'. conformance/bench/main_test.go has the flags.
+bench:
+	go test -C conformance/bench -timeout 0 -measure $(BENCH_FLAGS)
 
 lint: $(GOLANGCI_LINT)
 	$(GOLANGCI_LINT) run ./...

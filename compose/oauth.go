@@ -32,12 +32,16 @@ type Issuer interface {
 // StartOAuth starts a PostgreSQL 18 of the caller's own, where roles log in by OAUTHBEARER with a token
 // whose audience is the database's name. It logs every login and statement. Down stops one that is left.
 func StartOAuth(issuer Issuer) (_ *Server, stop func() error, err error) {
+	return startOwn(func(s *Server) ([]string, error) { return s.trust(issuer) })
+}
+
+func startOwn(logins loginSetup) (_ *Server, stop func() error, err error) {
 	dir, err := stateDir()
 	if err != nil {
 		return nil, nil, err
 	}
 	d := discovery(filepath.Join(dir, uniqueName("postgres")+".json"))
-	s, err := d.upWith(func(s *Server) ([]string, error) { return s.trust(issuer) })
+	s, err := d.upWith(logins)
 	return s, func() error { return errors.Join(d.down(), os.Remove(string(d)+".lock")) }, err
 }
 

@@ -44,7 +44,7 @@ func (s Site) Boot(t testing.TB, options Options) (*Server, error) {
 	must(t, err)
 	t.Cleanup(tokens.Close)
 	log := slog.New(slog.NewTextHandler(faults{t}, nil))
-	p, err := proxy.Open(t.Context(), s.writeConfig(t, tokens.URL(), options.Config), proxy.Options{Passes: options.Passes, Log: log})
+	p, err := proxy.Open(t.Context(), s.WriteConfig(t, tokens.URL(), options.Config), proxy.Options{Passes: options.Passes, Log: log})
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +70,8 @@ func (f faults) Write(line []byte) (int, error) {
 	return len(line), nil
 }
 
-func (s Site) writeConfig(t testing.TB, issuerURL string, extra Settings) string {
+// WriteConfig returns the path of a config that serves the site on loopback, with audit on.
+func (s Site) WriteConfig(t testing.TB, issuerURL string, extra Settings) string {
 	config := Settings{
 		"mode": "multi-user", "listen": "127.0.0.1:0", "sources": s.Sources,
 		"catalog": writeFile(t, "catalog.yaml", s.Catalog), "audit": filepath.Join(t.TempDir(), "audit.jsonl"),
