@@ -159,3 +159,26 @@ func TestASourceFailsOnlyTheStatementsThatNeedIt(t *testing.T) {
 		expectRow(t, client, "select sum(revenue) from sales", `["7.50"]`)
 	}
 }
+
+func TestAColumnThatGainsDecimalsAfterTheBootIsNotRounded(t *testing.T) {
+	t.Parallel()
+	const change = "alter table sale alter id type numeric(5,2); alter table sale alter amount type numeric(6,3); update sale set id = id + 0.25, amount = amount + 0.001;"
+	together := Placement{Name: "parquet together", Stores: Parquet.Stores, Together: true}
+	each(t, []Placement{OnePostgres, SplitPostgres, Parquet, together}, func(p Placement) string { return p.Name }, func(t *testing.T, p Placement) {
+		site := p.Place(t, tiny)
+		client := site.Serve(t, Options{}).Connect(t)
+		if folder, isFiles := site.source("sales")["path"].(string); isFiles {
+			data := Dataset{Data: tiny.Data + change}.Generate(t)
+			defer data.Close()
+			must(t, data.WriteFiles(t.Context(), folder, tpch.Parquet, "sale"))
+		} else {
+			site.exec(t, "sales", change)
+		}
+		expectRefusal(t, client, "select sum(id) from sales", refusal.SourceMismatch)
+		if p.Name == OnePostgres.Name {
+			expectRow(t, client, eastRevenue, `["3.502"]`) // relayed as PostgreSQL gives it
+		} else {
+			expectRefusal(t, client, eastRevenue, refusal.SourceMismatch)
+		}
+	})
+}

@@ -70,7 +70,7 @@ func (s *Source) run(ctx context.Context, leg adapters.Leg, sink rows.Sink) erro
 	}
 	ctx, cancel := until(ctx, leg.Deadline)
 	defer cancel()
-	return explainCSV(leg.Worker.Run(ctx, combine.Job{Statement: leg.Statement, Readable: s.path}, sink))
+	return explainChangedType(explainCSV(leg.Worker.Run(ctx, combine.Job{Statement: leg.Statement, Readable: s.path}, sink)))
 }
 
 // until leaves a context that ends no later as it is, since its cause names the limit that governed.

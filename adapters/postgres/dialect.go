@@ -44,6 +44,10 @@ func field(_ *tree.Table, column string, declared sqltype.Type) string {
 		return "(" + column + `::text COLLATE "default")`
 	case declared.Kind == sqltype.Numeric || declared.Kind.IsFloat():
 		return column + "::" + typeName(declared)
+	case declared.Kind.IsInteger():
+		// Only an integer has ~, so a column that has become a numeric fails, rather than being rounded.
+		// The planner folds the CASE away.
+		return "CASE WHEN true THEN " + column + " ELSE ~" + column + " END"
 	}
 	return column
 }

@@ -146,7 +146,7 @@ func TestWhatCannotBeHonouredIsRefused(t *testing.T) {
 		{"//127.0.0.1/sales", "//sales.example.com/sales", `9: tls may be left out only on loopback`},
 		{"deadline: 30s", "tls: {mode: verify, ca: absent.pem}", `12: tls.ca: open`},
 		{"deadline: 30s", "deadline: 4m", `12: a source's deadline can only shorten`},
-		{"deadline: 30s", "send_keys_to: [parts]", `12: unknown key "send_keys_to"`},
+		{"deadline: 30s", "send_keys_to: [part]", `12: there is no source "part" to send keys to`},
 		{"deadline: 30s", "path: data", `12: unknown key "path"`},
 		{"deadline: 30s", "max_connections: 0", `12: "max_connections" is too small`},
 		{"      user: reader\n", "", `13: "identity.user" is missing`},
