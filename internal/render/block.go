@@ -10,16 +10,24 @@ import (
 )
 
 // block is a SELECT whose select list is not written yet. Nodes join the same block until one needs
-// the results of another, which then becomes a subquery. So nothing is ever computed in GROUP BY or
-// ORDER BY, where systems disagree about aliases and parameters.
+// the results of another, which then becomes a subquery. So no parameter is repeated in GROUP BY,
+// where systems disagree about aliases and parameters.
 type block struct {
 	columns map[int]string // by column ID
 	from    string
 	where   []string
 	tail    string // GROUP BY, or ORDER BY and LIMIT
 	joined  bool   // from is a join
+	grouped bool   // it ends in a plain GROUP BY, which an ORDER BY may follow
 	total   bool   // it aggregates all its rows into one
 	sealed  bool   // it computes, groups or sorts, so nothing more can be added
+}
+
+// computes reports whether a definition does more than rename one of the block's columns.
+func (b *block) computes(def tree.Def) bool {
+	column, renames := def.Expr.(tree.Column)
+	_, own := b.columns[column.ID]
+	return !renames || !own
 }
 
 func (b *block) selecting(list []string) string {

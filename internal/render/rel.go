@@ -3,6 +3,7 @@ package render
 import (
 	"errors"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
@@ -37,7 +38,11 @@ func (w *writer) rel(r tree.Rel) *block {
 		b.where = append(b.where, w.exprs(tree.Conjuncts(r.Cond), b)...)
 		return b
 	case *tree.Extend:
-		return w.extend(w.open(w.rel(r.In)), r.Defs)
+		b := w.rel(r.In)
+		if slices.ContainsFunc(r.Defs, b.computes) {
+			b = w.open(b)
+		}
+		return w.extend(b, r.Defs)
 	case *tree.Join:
 		return w.join(r)
 	case *tree.Aggregate:
@@ -117,10 +122,8 @@ func (w *writer) rows(v *tree.Values) *block {
 
 func (w *writer) extend(b *block, defs []tree.Def) *block {
 	for _, def := range defs {
-		column, renames := def.Expr.(tree.Column)
-		_, own := b.columns[column.ID]
+		b.sealed = b.sealed || b.computes(def)
 		b.columns[def.Column.ID] = w.expr(def.Expr, b)
-		b.sealed = b.sealed || !renames || !own
 	}
 	return b
 }
@@ -179,7 +182,7 @@ func (w *writer) aggregate(a *tree.Aggregate) *block {
 			return "(" + strings.Join(tree.Map(set, func(i int) string { return keys[i] }), ", ") + ")"
 		}), ", ") + ")"
 	} else if len(keys) > 0 {
-		out.tail = " GROUP BY " + strings.Join(keys, ", ")
+		out.tail, out.grouped = " GROUP BY "+strings.Join(keys, ", "), true
 	}
 	return out
 }
@@ -188,10 +191,14 @@ func (w *writer) sort(s *tree.Sort) *block {
 	if len(w.outer) > 0 {
 		return w.rel(w.byRowNumber(s))
 	}
-	b := w.open(w.rel(s.In))
-	b.sealed = true
+	// A source that sees the grouping and the order together can group in that order, and stop at the limit.
+	b := w.rel(s.In)
+	if !b.grouped {
+		b = w.open(b)
+	}
+	b.sealed, b.grouped = true, false
 	if len(s.Keys) > 0 {
-		b.tail = " ORDER BY " + w.order(s.Keys, b)
+		b.tail += " ORDER BY " + w.order(s.Keys, b)
 	}
 	if s.Limit != nil {
 		b.tail += " LIMIT " + w.expr(s.Limit, b)

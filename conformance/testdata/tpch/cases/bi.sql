@@ -111,7 +111,7 @@ SELECT PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY "public"."orders"."revenue" A
 SELECT region AS region, AVG(avg_order_value) AS aov FROM (SELECT * FROM orders WHERE priority <> '5-LOW') AS vt GROUP BY region ORDER BY aov DESC LIMIT 1000
 -- ordered
 -- case: superset-05: filter values with search
-SELECT DISTINCT customer_name AS v FROM public.orders WHERE customer_name ILIKE '%00012%' LIMIT 1000
+SELECT DISTINCT customer_name AS v FROM public.orders WHERE customer_name ILIKE '%00012%' ORDER BY 1 LIMIT 1000
 -- case: superset-06: raw records, paged
 SELECT order_date AS order_date, nation AS nation, revenue AS revenue FROM public.orders ORDER BY order_date DESC, nation, revenue LIMIT 50 OFFSET 100
 -- means:
