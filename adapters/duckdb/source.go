@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"time"
 
 	"github.com/sutura-proxy/sutura-proxy/adapters"
 	"github.com/sutura-proxy/sutura-proxy/combine"
@@ -68,15 +67,7 @@ func (s *Source) run(ctx context.Context, leg adapters.Leg, sink rows.Sink) erro
 	if leg.Worker == nil {
 		return refusal.From(errors.New("no worker was reserved for a DuckDB leg"))
 	}
-	ctx, cancel := until(ctx, leg.Deadline)
+	ctx, cancel := adapters.Until(ctx, leg.Deadline, adapters.ErrDeadline)
 	defer cancel()
 	return explainChangedType(explainCSV(leg.Worker.Run(ctx, combine.Job{Statement: leg.Statement, Readable: s.path}, sink)))
-}
-
-// until leaves a context that ends no later as it is, since its cause names the limit that governed.
-func until(ctx context.Context, deadline time.Time) (context.Context, context.CancelFunc) {
-	if own, ok := ctx.Deadline(); deadline.IsZero() || ok && !own.After(deadline) {
-		return ctx, func() {}
-	}
-	return context.WithDeadlineCause(ctx, deadline, refusal.New(refusal.DeadlineExceeded, "the source did not answer before the deadline"))
 }

@@ -79,9 +79,9 @@ func (s *Source) decode(ctx context.Context, as identity.Credential, leg adapter
 // ask runs a query on a pooled connection. The server may have closed one while it was idle.
 // Checking first would cost every leg a round trip, so a query that never began is sent again.
 func (s *Source) ask(ctx context.Context, as identity.Credential, deadline time.Time, q query) error {
-	ctx, cancel := until(ctx, deadline, errDeadline)
+	ctx, cancel := adapters.Until(ctx, deadline, adapters.ErrDeadline)
 	defer cancel()
-	ctx, cancel = until(ctx, as.Expiry, errExpired)
+	ctx, cancel = adapters.Until(ctx, as.Expiry, errExpired)
 	defer cancel()
 	for {
 		c, err := s.pool.acquire(ctx, as)
@@ -97,15 +97,4 @@ func (s *Source) ask(ctx context.Context, as identity.Credential, deadline time.
 	}
 }
 
-var (
-	errDeadline = refusal.New(refusal.DeadlineExceeded, "the source did not answer before the deadline")
-	errExpired  = refusal.New(refusal.CredentialUnavailable, "your credential expired before the source had answered").WithHint("Ask again.")
-)
-
-// until leaves alone a context that ends in time, because its cause names the limit that governed.
-func until(ctx context.Context, deadline time.Time, cause error) (context.Context, context.CancelFunc) {
-	if own, ok := ctx.Deadline(); deadline.IsZero() || (ok && !own.After(deadline)) {
-		return ctx, func() {}
-	}
-	return context.WithDeadlineCause(ctx, deadline, cause)
-}
+var errExpired = refusal.New(refusal.CredentialUnavailable, "your credential expired before the source had answered").WithHint("Ask again.")
