@@ -34,6 +34,9 @@ func settings(workingSet int64) map[string]string {
 		"integer_division":             "true",
 		"ieee_floating_point_ops":      "false",
 		"default_null_order":           "postgres",
+		// This pass takes a condition that is true or NULL for one that holds wherever its columns are not
+		// NULL, and so keeps the rows on which a CASE without ELSE gives NULL.
+		"disabled_optimizers": "statistics_propagation",
 	}
 }
 

@@ -32,3 +32,9 @@ select shop, sum(revenue) from sales group by 9
 -- refused: 42P10
 -- case: the-session-outlives-the-probes
 select shop, sum(revenue) from sales group by 1
+-- case: a-case-without-else-in-a-list
+select count(*) from sales where case when gift then 'Web' end in ('Web', 'x')
+-- case: a-case-without-else-like-a-pattern
+select count(*) from sales where case when gift then 'Web' end like '%e%'
+-- case: a-case-without-else-of-a-lookup
+select count(*) from sales where case when organic then 5 end in (5, 6)
