@@ -80,7 +80,8 @@ var templates = map[kind][]string{
 		"regexp_replace({text}, '[a-e]', '-', 'g') | initcap({text})"),
 	boolean: list("({same} {op} {same}) | ({same} {op} {value}) | ({same} {op} {value}) | ({time} {op} {time}) | ({int} {op} {num}) | ({float} {op} {int}) | " +
 		"({same} is {not}null) | ({same} {not}in ({value}, {value}, {same})) | ({same} {not}between {value} and {same}) | ({same} = any(array[{value}, {value}])) | " +
-		"({bool} and {bool}) | ({bool} or {bool}) | ({bool} or {bool}) | (not {bool}) | ({bool} is {not}true) | ({bool} is {not}false) | " +
+		// The cast keeps the parser from merging a grouping key that is an AND or an OR into the one around it.
+		"({bool}::boolean and {bool}) | ({bool}::boolean or {bool}) | ({bool}::boolean or {bool}) | (not {bool}) | ({bool} is {not}true) | ({bool} is {not}false) | " +
 		"({text} {not}like '{pattern}') | ({text} ilike '{pattern}') | ({text} ~* '^[a-n]') | starts_with({text}, {text}) | ({level} {op} {num}) | ({ratio} > 33.3337) | " +
 		"(extract(year from {time}) {op} {year}) | (date_trunc('{unit}', {time}) {op} '{day}') | ({time}::date {op} '{day}') | " +
 		"({time} {op} timestamp '{day}' + interval '{span}') | (date_trunc('{calendar}', {time}) in ('{day}', '{day}'))"),

@@ -52,6 +52,10 @@ func (b *binder) rowIn(link *pg.SubLink, q tree.Query, p place) tree.Expr {
 // quantifiedOver is "test op ANY (SELECT result FROM rows)", or ALL.
 func (b *binder) quantifiedOver(rows tree.Rel, op tree.Op, all bool, test, result tree.Expr, at int32) tree.Expr {
 	sides := b.comparable(op, at, test, result)
+	if sides[0].Type().Kind == kNum {
+		// Here alone, DuckDB rounds the numeric with more decimals to the other's scale.
+		sides = b.unify(op.String(), at, sides...)
+	}
 	if all {
 		op = opposites[op]
 	}

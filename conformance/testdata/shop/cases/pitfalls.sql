@@ -38,3 +38,6 @@ select count(*) from sales where case when gift then 'Web' end in ('Web', 'x')
 select count(*) from sales where case when gift then 'Web' end like '%e%'
 -- case: a-case-without-else-of-a-lookup
 select count(*) from sales where case when organic then 5 end in (5, 6)
+-- case: in-a-subquery-of-another-scale
+select n, n in (select price from sales group by 1), n < any (select price from sales where price between 0 and 1 group by 1), n = any (a)
+from (select sum(priced) as n, array(select price from sales where price is not null group by 1) as a from sales where pack = 99) t
