@@ -196,9 +196,8 @@ func (b *binder) frameOffset(node *pg.Node, mode string, order []tree.SortKey) t
 		if len(order) != 1 {
 			return b.mistake(locationOf(node), refusal.WindowingError, "RANGE with offset PRECEDING/FOLLOWING requires exactly one ORDER BY column")
 		}
-		offset, fixed := b.env.Clock.Zone.Offset()
 		switch key := order[0].Expr.Type().Kind; {
-		case key == sqltype.Date || key == sqltype.Timestamp || key == sqltype.Timestamptz && fixed && offset == 0:
+		case key == sqltype.Date || key == sqltype.Timestamp || key == sqltype.Timestamptz && b.env.Clock.Zone.IsUTC():
 			as = interval
 		case key.IsInteger():
 		case key.IsFloat():

@@ -3,7 +3,6 @@ package postgres
 import (
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/sutura-proxy/sutura-proxy/internal/pgvalue"
 	"github.com/sutura-proxy/sutura-proxy/internal/render"
@@ -179,8 +178,7 @@ func extreme(c render.Call, template string) string {
 
 // castsAlike leaves out the casts that would read the connection's time zone.
 func castsAlike(c *tree.Call) bool {
-	offset, fixed := c.Zone.Offset()
-	return fixed && offset == 0
+	return c.Zone.IsUTC()
 }
 
 // cast gives a numeric its modifiers only where they change or check something.
@@ -224,8 +222,8 @@ func namesAZone(c *tree.Call) bool {
 
 func shift(c render.Call) string {
 	zone := pgvalue.Text(c.Zone.Name())
-	if offset, fixed := c.Zone.Offset(); fixed {
-		zone = pgvalue.Interval(0, 0, (time.Duration(offset) * time.Second).Microseconds())
+	if offset, fixed := c.Zone.OffsetInterval(); fixed {
+		zone = offset
 	}
 	return "timezone(" + c.Bind(zone) + ", " + c.SQL[0] + ")"
 }

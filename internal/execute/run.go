@@ -92,9 +92,8 @@ func (j *Job) constantRow() []pgvalue.Value {
 // instant as text, unless the session too is in UTC.
 func (j *Job) relays(out Output) bool {
 	_, able := j.legs[0].source.Adapter.(adapters.Relayer)
-	offset, fixed := out.Encoding.Zone.Offset()
 	zoned := slices.Contains(j.legs[0].statement.Columns, sqltype.Of(sqltype.Timestamptz))
-	return able && out.Relay != nil && (fixed && offset == 0 || !zoned)
+	return able && out.Relay != nil && (out.Encoding.Zone.IsUTC() || !zoned)
 }
 
 func (j *Job) relay(ctx context.Context, meter *meter, out Output) error {

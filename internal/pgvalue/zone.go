@@ -143,3 +143,15 @@ func posixZone(text string) (Zone, bool) {
 	west := atoi(m[2])*3600 + atoi(m[3])*60
 	return Zone{name: strings.ToUpper(text), offset: -signOf(m[1]) * west}, west <= maxOffset
 }
+
+// IsUTC reports whether the zone's wall clock is always UTC's.
+func (z Zone) IsUTC() bool {
+	offset, fixed := z.Offset()
+	return fixed && offset == 0
+}
+
+// OffsetInterval is Offset as an interval.
+func (z Zone) OffsetInterval() (east Value, fixed bool) {
+	offset, fixed := z.Offset()
+	return Interval(0, 0, (time.Duration(offset) * time.Second).Microseconds()), fixed
+}

@@ -3,7 +3,6 @@ package render
 import (
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/sutura-proxy/sutura-proxy/internal/pgvalue"
 	"github.com/sutura-proxy/sutura-proxy/internal/sqltype"
@@ -107,15 +106,15 @@ func duckSubstring(c Call) string {
 
 // duckShift moves between an instant and a zone's wall clock. Workers run in UTC, where a cast does that.
 func duckShift(c Call, byOffset string) string {
-	offset, fixed := c.Zone.Offset()
+	offset, fixed := c.Zone.OffsetInterval()
 	switch {
 	case !fixed:
 		c.SQL = []string{c.SQL[0], c.Bind(pgvalue.Text(c.Zone.Name()))}
 		return c.Fill("timezone({1}, {0})")
-	case offset == 0:
+	case c.Zone.IsUTC():
 		return c.Fill("CAST({0} AS {type})")
 	}
-	c.SQL = []string{c.SQL[0], c.Bind(pgvalue.Interval(0, 0, (time.Duration(offset) * time.Second).Microseconds()))}
+	c.SQL = []string{c.SQL[0], c.Bind(offset)}
 	return c.Fill(byOffset)
 }
 
